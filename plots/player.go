@@ -10,17 +10,35 @@ import (
 // PlayerData returns the data that an HTML player draws, as JSON for its script's player.load. The cursor can rest
 // at each of the given times: pass the page's current time, so that a rerun shows exactly the same moment.
 func PlayerData(r *record.Recording, o Options, times ...record.Time) ([]byte, error) {
-	o.Format = HTML
-	if err := o.Check(); err != nil {
-		return nil, err
-	}
-	o, err := o.resolve(r)
+	shown, err := resolvePlayer(r, o)
 	if err != nil {
 		return nil, err
 	}
-	shown := playerOptions(o)
 	shown.Times = times
 	return player.Data(r, shown)
+}
+
+// PlayerMoment returns the part of [PlayerData] that is on the screen at one time, with the cluster views of the given
+// lanes. It is far cheaper, so a page asks for it while a slider moves, and for the whole once the slider rests.
+func PlayerMoment(r *record.Recording, o Options, at record.Time, lanes []string) ([]byte, error) {
+	shown, err := resolvePlayer(r, o)
+	if err != nil {
+		return nil, err
+	}
+	shown.Moment = &player.Moment{At: at, Lanes: lanes}
+	return player.Data(r, shown)
+}
+
+func resolvePlayer(r *record.Recording, o Options) (player.Options, error) {
+	o.Format = HTML
+	if err := o.Check(); err != nil {
+		return player.Options{}, err
+	}
+	o, err := o.resolve(r)
+	if err != nil {
+		return player.Options{}, err
+	}
+	return playerOptions(o), nil
 }
 
 // playerFile returns the HTML player of a run. The options must already be resolved.

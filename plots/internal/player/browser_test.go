@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -26,7 +27,7 @@ var screenshots = goflag.String("screenshots", "", "a folder to save pictures of
 
 // shown is what a step must change. The clock and the charts' cursor are left
 // out, since they move whether or not there is anything to see.
-const shown = `[...document.querySelectorAll("#cue, .gauges, .state, .caption:not([hidden]), .summary:not([hidden])")].map(e => e.textContent).join("|")`
+const shown = `[...document.querySelectorAll("#cue, .gauges, .state, .picture, .caption:not([hidden]), .summary:not([hidden]), .card.news h2")].map(e => e.textContent).join("|")`
 
 type browser struct {
 	t   *testing.T
@@ -34,7 +35,7 @@ type browser struct {
 }
 
 // newBrowser starts Chromium, and fails the test if a page writes to the console.
-func newBrowser(t *testing.T) browser {
+func newBrowser(t *testing.T, flags ...string) browser {
 	t.Helper()
 	path, err := exec.LookPath("chromium")
 	if err != nil {
@@ -48,6 +49,9 @@ func newBrowser(t *testing.T) browser {
 	}
 	options := []chromedp.ExecAllocatorOption{chromedp.ExecPath(path), chromedp.UserDataDir(profile), chromedp.Flag("no-sandbox", os.Geteuid() == 0)}
 	for name := range strings.FieldsSeq("headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update disable-sync") {
+		options = append(options, chromedp.Flag(name, true))
+	}
+	for _, name := range flags {
 		options = append(options, chromedp.Flag(name, true))
 	}
 	ctx, stopTimer := context.WithTimeout(context.Background(), 8*time.Minute)
@@ -117,29 +121,71 @@ func (b browser) want(expression, want string) {
 	}
 }
 
+// await waits for an expression to have a value, as it will once the browser has finished scrolling or navigating.
+func (b browser) await(expression, want string) {
+	b.t.Helper()
+	for range 100 {
+		got, err := chromedp.Run(b.ctx, chromedp.Evaluate[string]("String("+expression+")"))
+		if err == nil && got == want {
+			return
+		}
+		time.Sleep(50 * time.Millisecond)
+	}
+	b.want(expression, want)
+}
+
 func text(selector string) string {
 	return fmt.Sprintf("document.querySelector(%q).textContent", selector)
 }
 
+// misfits lists what does not fit: a player that is taller than the window, a text that is cut off or overflows its
+// box, and an event list with no room.
+const misfits = `[
+	...(document.getElementById("stage").offsetHeight > innerHeight ? ["the player is " + document.getElementById("stage").offsetHeight + " pixels tall"] : []),
+	...[...document.querySelectorAll("h1, #cue, .card, .gauges dt, .gauges dd, .panel, .caption, .summary, .state, .state dd")]
+		.filter(e => e.scrollWidth > e.clientWidth + 1 || e.scrollHeight > e.clientHeight + 0.3 * parseFloat(getComputedStyle(e).fontSize))
+		.map(e => e.textContent + " is cut off"),
+	...[...document.querySelectorAll(".events")].filter(e => e.clientHeight < 60).map(() => "the events have no room"),
+].join("; ")`
+
+func TestBrowserFitsTheWindow(t *testing.T) {
+	b := newBrowser(t)
+	names := slices.Concat(lessontest.Names(), []string{"alerts", "major-upgrade", "workers", "leaked-resource", "saga"})
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		r := lesson(t, name)
+		b.open(r, whole(r), 1920, 1080)
+		for _, size := range [][2]int64{{1920, 1080}, {1366, 657}} {
+			b.do(chromedp.EmulateViewport(size[0], size[1]))
+			b.await(`document.querySelectorAll(".panel").length === shownLanes().length`, "true")
+			got := b.eval(`pageData.lanes.flatMap((lane, n) => {
+				selectLane(lane.name);
+				return steps.filter((step, i) => step === lastInstant || i % pageData.lanes.length === n).map(step => {
+					moveTo(step);
+					const found = ` + misfits + `;
+					return found && lane.name + " at " + pageData.times[step] + ": " + found;
+				});
+			}).find(Boolean) ?? ""`)
+			if got != "" {
+				t.Errorf("%s at %v, %s", name, size, got)
+			}
+		}
+	}
+}
+
 func TestBrowserSteps(t *testing.T) {
 	b := newBrowser(t)
-lessons:
 	for _, name := range lessontest.Names() {
 		r := lesson(t, name)
 		s := b.open(r, whole(r), 1920, 1080)
 		// A run has dozens of steps, so the page presses its own keys on the way out.
 		seen := strings.Split(b.eval(`steps.map((_, i) => {
 			if (i > 0) document.body.dispatchEvent(new KeyboardEvent("keydown", { key: ["ArrowRight", "PageDown"][i % 2], bubbles: true }));
-			return document.getElementById("stage").offsetHeight <= innerHeight ? `+shown+` : "too tall";
+			return `+shown+`;
 		}).join("\f")`), "\f")
 		for i, step := range s.Steps {
-			at := s.Seconds[step]
-			if seen[i] == "too tall" {
-				t.Errorf("%s: at %s the player is %s pixels tall", name, at.Exact(), b.eval(`document.getElementById("stage").offsetHeight`))
-				continue lessons
-			}
 			if i > 0 && seen[i] == seen[i-1] {
-				t.Errorf("%s: the step to %s shows nothing new", name, at.Exact())
+				t.Errorf("%s: the step to %s shows nothing new", name, s.Seconds[step].Exact())
 			}
 		}
 		for i := len(seen) - 2; i >= max(len(seen)-8, 0); i-- {
@@ -163,13 +209,13 @@ func TestBrowserPlaysAndJumps(t *testing.T) {
 	b.press(" ")
 	b.want(label, "Play")
 	b.press(" ")
-	b.do(chromedp.WaitVisible(chromedp.CSS(".summary")))
+	b.do(chromedp.WaitVisible(chromedp.CSS(".panel:first-child .summary")))
 	b.want(text("#clock"), "3m")
 	b.want(label, "Play")
 
-	b.do(chromedp.Click(chromedp.CSS(".card:first-child .events .bad")))
+	b.do(chromedp.Click(chromedp.CSS(".panel:first-child .events .bad")))
 	b.want(text("#clock"), "10.003s")
-	b.want(text(".flags .now"), "believes desired is 1")
+	b.want(text(".flags"), "believes desired is 1")
 	b.press(kb.ArrowUp)
 	b.want(text("#clock"), "10s")
 	b.do(chromedp.Click(chromedp.CSS("#scrubber")))
@@ -181,29 +227,6 @@ func TestBrowserPlaysAndJumps(t *testing.T) {
 
 // gauges is each gauge of the first card, with all its words.
 const gauges = `[...document.querySelector(".gauges").children].map(e => [...e.children].map(part => part.textContent).join(" ").trim()).join("; ")`
-
-func TestBrowserShowsEntities(t *testing.T) {
-	b := newBrowser(t)
-	r := lesson(t, "slot-fills-disk", "fixed-disk")
-	s := b.open(r, whole(r), 1920, 1080)
-	const roles = `[...document.querySelectorAll(".entities li")].map(e => e.querySelector(".inbound").textContent + e.querySelector(".role").textContent).join(" ")`
-	b.want(roles, "→primary standby standby")
-	b.want(text(".bar"), "20% of 20Gi")
-
-	// Between steps, the disk goes on filling.
-	at := s.Seconds[s.Seconds.index(r.Duration/4)]
-	b.eval(fmt.Sprintf("seek(%v)", at.Seconds()))
-	b.want(text(".bar"), fmt.Sprintf("%d%% of 20Gi", int(r.Series(&r.Lanes[0], "diskUsage").At(at))))
-	b.want(roles, "→primary standby down")
-	b.press(kb.End)
-	b.want(text(".bar.bad"), "100% of 20Gi")
-
-	r = toyRun(t, hostile)
-	b.open(r, whole(r), 1920, 1080)
-	b.eval("seek(25)")
-	b.want(text(".entities .doing.bad"), hostile)
-	b.want(text(".flags .now li"), hostile)
-}
 
 func TestBrowserShowsGauges(t *testing.T) {
 	b := newBrowser(t)
@@ -219,7 +242,6 @@ func TestBrowserShowsGauges(t *testing.T) {
 	b.open(r, whole(r), 1920, 1080)
 	b.eval("seek(70)")
 	b.want(gauges, "traffic 600/s; needed 12; replicas 4 8 short; CPU 100% overloaded")
-	b.want(text(".chips .now"), "4 Ready")
 	b.want(`document.querySelector(".band.troubled").offsetWidth > 0`, "true")
 }
 
@@ -231,8 +253,17 @@ func TestBrowserKeepsMarkupAsText(t *testing.T) {
 	for _, selector := range []string{"title", "h1", "#note", ".card:nth-child(2) .name", "#lesson p"} {
 		b.want(text(selector), hostile)
 	}
+	b.want(`document.querySelector(".panel option:nth-child(2)").value`, hostile)
+	b.want(text("#results tbody tr:nth-child(2) th"), hostile)
 	b.want(`document.scripts.length + document.images.length`, "2")
 	b.want(`performance.getEntriesByType("resource").length`, "0")
+
+	r = toyRun(t, hostile)
+	b.open(r, whole(r), 1920, 1080)
+	b.eval("seek(25)")
+	b.want(text(".flags li"), hostile)
+	b.want(fmt.Sprintf(`[...document.querySelectorAll(".picture title")].some(e => e.textContent.includes(%q))`, hostile), "true")
+	b.want(`document.scripts.length`, "2")
 }
 
 func TestBrowserLayouts(t *testing.T) {
@@ -265,7 +296,7 @@ timeline: [{at: 10s, set: {replicas: 40}}]
 		{"quiet", run(t, quiet), 0, nil, kb.End},
 		{"month", run(t, month), 1, nil, strings.Repeat(kb.ArrowRight, 20)},
 	} {
-		for _, size := range [][2]int64{{1920, 1080}, {390, 844}} {
+		for _, size := range [][2]int64{{1920, 1080}, {1366, 657}, {390, 844}} {
 			o := whole(c.run)
 			o.Theme = theme.All[c.theme]
 			if c.signals != nil {

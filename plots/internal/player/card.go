@@ -21,12 +21,13 @@ type card struct {
 
 	Gauges []gauge `json:"gauges"`
 	// Decision is the text of the controller's latest calculation, if it records any.
-	Decision track[string] `json:"decision,omitempty"`
-	// Rows each hold one entity or none. There are as many rows as are ever needed at one time.
-	Rows      []track[*entityRow] `json:"rows,omitempty"`
-	Chips     track[[]chipGroup]  `json:"chips,omitempty"`
-	Standings []statusRow         `json:"standings,omitempty"`
-	Flags     track[[]flag]       `json:"flags"`
+	Decision  track[string] `json:"decision,omitempty"`
+	Standings []statusRow   `json:"standings,omitempty"`
+	Flags     track[[]flag] `json:"flags"`
+
+	Picture *picture `json:"picture,omitempty"`
+	// Values are parallel to the page's Metrics.
+	Values []string `json:"values,omitempty"`
 
 	// Charts are parallel to the page's Axes.
 	Charts []chart `json:"charts"`
@@ -86,48 +87,54 @@ func newCard(l *laneData, moments []diagnosis.Moment, o Options) card {
 	c.Summary.Mark, c.Summary.Text = l.Summary.Verdict.Mark(), text+"."
 
 	var total int
-	c.Events, total = listEvents(l.run, l.Lane, moments, o, share(maxEvents, l.run))
+	c.Events, total = listEvents(l.Lane, moments, o, min(share(maxEvents, l.run), maxListed))
+	listed := len(c.Events)
 	switch {
 	case total == 0:
 		c.Omitted = "No events."
 	case l.AbridgedFrom != 0 && l.AbridgedFrom < o.To:
-		c.Omitted = fmt.Sprintf("Lists %d events. From %s on, only the causes of findings were recorded.", len(c.Events), l.run.When(l.AbridgedFrom))
-	case len(c.Events) < total:
-		c.Omitted = fmt.Sprintf("Lists %d of %d events.", len(c.Events), total)
+		c.Omitted = fmt.Sprintf("Lists %d events. From %s on, only the causes of findings were recorded.", listed, l.run.When(l.AbridgedFrom))
+	case listed < total:
+		c.Omitted = fmt.Sprintf("Lists %d of %d events.", listed, total)
+	}
+	if o.Moment != nil {
+		past := sort.Search(listed, func(i int) bool { return c.Events[i].at > o.Moment.At })
+		c.Events = c.Events[max(past-recentEvents, 0):min(past+recentEvents, listed)]
+	}
+	for i := range c.Events {
+		c.Events[i].describe(l)
 	}
 	return c
 }
 
 // fill reads the lane at every instant.
-func (c *card) fill(l *laneData, in instants, gauges gaugeChoice, entities *entityView) {
-	c.Summary.From = in.index(c.Summary.at)
+func (c *card) fill(l *laneData, gauges gaugeChoice) {
+	in := l.schedule.in
+	// A time after the last instant gets an index that the cursor never reaches.
+	c.Summary.From, _ = slices.BinarySearch(in, c.Summary.at)
 	for i := range c.Events {
-		c.Events[i].From = in.index(c.Events[i].at)
+		c.Events[i].From, _ = slices.BinarySearch(in, c.Events[i].at)
 	}
 	for _, g := range gauges.large {
-		c.Gauges = append(c.Gauges, g.gauge(l, in))
+		c.Gauges = append(c.Gauges, g.gauge(l))
 	}
 	for _, s := range gauges.small {
-		c.Standings = append(c.Standings, statusRow{s.Title(), sample(in, func(t record.Time) phrase { return l.signalPhrase(s, t) })})
+		c.Standings = append(c.Standings, statusRow{s.Title(), sample(l.schedule, func(t record.Time) phrase { return l.signalPhrase(s, t) })})
 	}
 	if l.run.IsFleet() {
-		c.Standings = append(c.Standings, statusRow{"slowest", sample(in, l.slowest)})
+		c.Standings = append(c.Standings, statusRow{"slowest", sample(l.schedule, l.slowest)})
 	}
-	c.Decision = decisions(l, in)
-	c.Rows, c.Chips = entities.rows(), entities.chips()
-	hasGauge := func(row statusRow) bool {
-		return slices.ContainsFunc(c.Gauges, func(g gauge) bool { return g.Name == row.Topic })
-	}
-	c.Standings = slices.Concat(c.Standings, slices.DeleteFunc(entities.statusRows(), hasGauge), statusRows(l, in))
-	c.Flags = sample(in, func(t record.Time) []flag {
-		return slices.Concat(l.obstacles(t), entities.unhealthy(t), l.staleSetpoint(t), l.violations(t))
+	c.Decision = decisions(l)
+	c.Standings = append(c.Standings, statusRows(l)...)
+	c.Flags = sampleFunc(l.schedule, slices.Equal, func(t record.Time) []flag {
+		return slices.Concat(l.obstacles(t), l.unrecorded(t), l.staleSetpoint(t), l.violations(t))
 	})
 }
 
 func captions(r *record.Recording, stops []diagnosis.Stop, lane int, in instants) track[caption] {
 	var latest caption
 	next := 0
-	return sample(in, func(t record.Time) caption {
+	return sample(everyInstant(in), func(t record.Time) caption {
 		for ; next < len(stops) && stops[next].At <= t; next++ {
 			latest = caption{}
 			if m := stops[next].Captions[lane]; m.Text != "" {
@@ -140,7 +147,7 @@ func captions(r *record.Recording, stops []diagnosis.Stop, lane int, in instants
 
 // decisions returns the text of the controller's latest decision at each instant, or nil if its decisions have no
 // terms.
-func decisions(l *laneData, in instants) track[string] {
+func decisions(l *laneData) track[string] {
 	var all []*record.Event
 	for i := range l.Events {
 		if e := &l.Events[i]; e.Type == record.Decide && e.DecisionTerms != nil && l.Owns(e.Actor) {
@@ -150,7 +157,7 @@ func decisions(l *laneData, in instants) track[string] {
 	if all == nil {
 		return nil
 	}
-	return sample(in, func(t record.Time) string {
+	return sample(l.schedule, func(t record.Time) string {
 		t = min(t, l.End)
 		n := sort.Search(len(all), func(i int) bool { return all[i].At > t })
 		// A long lane leaves decisions out, so an old one need not be the latest.
@@ -162,11 +169,11 @@ func decisions(l *laneData, in instants) track[string] {
 }
 
 // statusRows returns a row for every topic of the run, even those that the lane lacks, so that the cards line up.
-func statusRows(l *laneData, in instants) (rows []statusRow) {
+func statusRows(l *laneData) (rows []statusRow) {
 	topics := l.Topics()
 	for _, name := range l.run.TopicNames() {
 		i := slices.IndexFunc(topics, func(t record.Topic) bool { return t.Name() == name })
-		rows = append(rows, statusRow{name, sample(in, func(t record.Time) phrase {
+		rows = append(rows, statusRow{name, sample(l.schedule, func(t record.Time) phrase {
 			if i < 0 {
 				return phrase{}
 			}
@@ -204,6 +211,14 @@ func (l *laneData) obstacles(t record.Time) (flags []flag) {
 		}
 	}
 	return flags
+}
+
+// unrecorded returns a flag once the recording has no more room for entities.
+func (l *laneData) unrecorded(t record.Time) []flag {
+	if min(t, l.End) <= l.EntitiesEnd() {
+		return nil
+	}
+	return []flag{{Text: "only signals were recorded after " + l.run.When(l.EntitiesEnd()), Tone: warning}}
 }
 
 // staleSetpoint returns a flag if the controller's belief about its setpoint is wrong.

@@ -8,8 +8,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/loopsim/loopsim/plots/cluster"
 	"github.com/loopsim/loopsim/scenarios/lessontest"
 	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/diagnosis"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -44,22 +46,30 @@ func (s *pageData) words(lane int, t record.Time) string {
 	for _, row := range c.Standings {
 		add(row.Phrase.at(i).Tone, row.Topic, row.Phrase.at(i).Text)
 	}
-	for _, place := range c.Rows {
-		if row := place.at(i); row != nil {
-			words := []string{row.Name, row.Role, row.State}
-			for _, m := range row.Meters {
-				words = append(words, m.Text)
-			}
-			add(row.Tone, words...)
-		}
-	}
-	for _, group := range c.Chips.at(i) {
-		add(group.Tone, group.Text)
-	}
 	for _, f := range c.Flags.at(i) {
 		add(f.Tone, f.Text)
 	}
 	return strings.Join(parts, "; ")
+}
+
+func poseAt(keyframes []keyframe, index int) (p pose) {
+	for _, k := range keyframes {
+		if k[0] <= index {
+			p = pose{k[1], k[2], k[3], k[4]}
+		}
+	}
+	return p
+}
+
+// descriptions returns what the things in a lane's picture say of themselves at an instant.
+func (s *pageData) descriptions(lane, index int) (all []string) {
+	for _, thing := range s.Lanes[lane].Picture.Things {
+		if p := poseAt(thing, index); p.description != 0 {
+			all = append(all, s.Atlas.Descriptions[p.description])
+		}
+	}
+	slices.Sort(all)
+	return all
 }
 
 // checkCards holds every gauge, at every instant, to the signal that it is named for, and each verdict to the lane's.
@@ -118,16 +128,14 @@ func TestWhatACardShows(t *testing.T) {
 		at           record.Time
 		want         string
 	}{
-		{"missed-event", "edge", 90 * second, "desired 3; replicas 1 2 short; believes 1; 1 Ready; believes desired is 1*"},
-		{"missed-event", "level", 90 * second, "desired 3; replicas 3; believes 3; 3 Ready"},
-		{"open-loop", "open-loop", 60 * second, "desired 3; replicas 2 1 short; believes 3 1 too many*; 2 Ready"},
-		{"self-healing", "dead-node", 40 * second, "desired 3; serving 2 1 short; believes 3 counts replicas; 2 Ready; 1 dead, and still listed as Ready*; node-3: dead*"},
-		{"controller-crash", "edge-ignore", 30 * second, "desired 4; replicas 2 2 short; believes –; 2 Ready; edge-ignore: down*"},
-		{"split-brain", "unfenced", 60 * second, "primaries 2 split brain*; healthy 2 of 3; cluster 2 of 3 healthy; " +
-			"clients still write to db-0, not where the Service leads, connections 20*; Service → db-1; " +
-			"db-0 primary has been replaced, and runs on 20% of 10Gi*; db-1 primary 20% of 10Gi*; db-2 standby streams from db-1 20% of 10Gi; " +
+		{"missed-event", "edge", 90 * second, "desired 3; replicas 1 2 short; believes 1; believes desired is 1*"},
+		{"missed-event", "level", 90 * second, "desired 3; replicas 3; believes 3"},
+		{"open-loop", "open-loop", 60 * second, "desired 3; replicas 2 1 short; believes 3 1 too many*"},
+		{"self-healing", "dead-node", 40 * second, "serving 2 of 3; believes 3 counts replicas; replicas 3 of 3"},
+		{"controller-crash", "edge-ignore", 30 * second, "desired 4; replicas 2 2 short; believes –"},
+		{"split-brain", "unfenced", 60 * second, "primaries 2 split brain*; healthy 2 of 3; " +
 			"db-0 is cut off from db-1, db-2, the controller and the API server; ✕ one-primary*; ✕ no-lost-writes*"},
-		{"hpa-flapping", "tolerance", 610 * second, "traffic 900/s; needed 18; replicas 8 10 short; CPU 100% overloaded*; 8 Ready"},
+		{"hpa-flapping", "tolerance", 610 * second, "traffic 900/s; needed 18; replicas 8 10 short; CPU 100% overloaded*"},
 	} {
 		r := lesson(t, c.lesson, c.lane)
 		s := newPageData(r, whole(r))
@@ -159,7 +167,7 @@ func TestAStepIsOnTheStaleRead(t *testing.T) {
 	if caption := s.Lanes[0].Caption.at(i).Text; !slices.Contains(s.Steps, i) || !strings.Contains(caption, "counted 1 Pod") {
 		t.Errorf("the steps are %v, and instant %d has the caption %q", s.Steps, i, caption)
 	}
-	if got, want := s.words(0, read.At), "desired 3; replicas 3; believes 1 2 too few*; 1 Ready; 2 Starting"; got != want {
+	if got, want := s.words(0, read.At), "desired 3; replicas 3; believes 1 2 too few*"; got != want {
 		t.Errorf("the card shows %s, want %s", got, want)
 	}
 	live := s.Lanes[1]
@@ -210,7 +218,7 @@ func TestALinearPlantStepsByItsLandmarks(t *testing.T) {
 	if got := s.words(0, s.Seconds[i]); got != "target 1; output 1; control 1.2 at its limit" || c.Caption.at(i).Text == "" || c.Decision.at(i) == "" {
 		t.Errorf("the card shows %q, %q and %q", got, c.Caption.at(i).Text, c.Decision.at(i))
 	}
-	if len(s.Steps) > 12 || len(s.Seconds) < 200 || len(c.Events) > 20 {
+	if len(s.Steps) > 12 || len(s.Seconds) < 150 || len(c.Events) > 20 {
 		t.Errorf("%d steps, %d instants and %d events: want few to click through, and many to glide over", len(s.Steps), len(s.Seconds), len(c.Events))
 	}
 }
@@ -229,7 +237,7 @@ func TestATrialIsShown(t *testing.T) {
 	s := embedded(t, write(t, r, whole(r)))
 	checkCards(t, r, s)
 	checkSteps(t, r, s)
-	if got := s.words(0, r.Duration); !strings.Contains(got, "Pods") {
+	if got := strings.Join(s.descriptions(0, len(s.Seconds)-1), "; "); !strings.Contains(got, "Pod") {
 		t.Errorf("the card shows %s, and no objects", got)
 	}
 }
@@ -265,26 +273,133 @@ func TestAnUnknownPartIsShown(t *testing.T) {
 	s := newPageData(r, whole(r))
 	checkCards(t, r, s)
 	for at, want := range map[record.Time]string{
-		0:           "wanted 80%; level 80%; east main flow 4/s; west spare backs up east; 3 full",
-		30 * second: "wanted 80%; level 60% dry spell*; east main frozen*; west spare backs up east; 3 full; frozen",
+		0:           "wanted 80%; level 80%",
+		30 * second: "wanted 80%; level 60% dry spell*; frozen",
 	} {
 		if got := s.words(0, at); got != want {
 			t.Errorf("at %s:\n got %s\nwant %s", at, got, want)
 		}
 	}
-	if c := s.Lanes[0]; len(s.Steps) != 4 || c.Summary.Mark != "!" || !slices.Contains(s.Legend, legendEntry{"obstacle", "frost"}) {
+	if c := s.Lanes[0]; len(s.Steps) != 4 || c.Summary.Mark != "!" || !slices.Contains(s.Legend, legendEntry{"obstacle", "frost", 1.0 / 3}) {
 		t.Errorf("the steps are %v, the summary %+v and the legend %v", s.Steps, c.Summary, s.Legend)
+	}
+	if got := strings.Join(s.descriptions(0, s.Seconds.index(30*second)), "; "); !strings.Contains(got, "east") || !strings.Contains(got, "frozen") {
+		t.Errorf("the picture shows %s, and no frozen pump", got)
 	}
 }
 
-func TestTooManyForRowsAreCounted(t *testing.T) {
-	r := toyRun(t, "frozen")
-	b, pump := record.NewBuilder(&r.Lanes[0]), r.Lanes[0].EntityKinds[0]
-	for i := range maxRows {
-		b.Show(record.Instant{}, &pump, fmt.Sprint("pump-", i), record.Condition{Role: "spare"})
+func TestACardShowsWhatTheLessonIsAbout(t *testing.T) {
+	for name, want := range map[string]string{
+		"saga":           "resources outOfSync unrecorded; resources.final leaks",
+		"rolling-update": "Pods updated; surge unavailable",
+		"hpa-vs-pid":     "traffic needed replicas CPU; timeOverloaded replicaHours",
+		"double-create":  "desired replicas believes; apiReads apiWrites reconciles",
+		"dependencies":   "lockedOut clusters Pods; timeLockedOut falseStarts",
+	} {
+		r := lesson(t, name)
+		r.Name = "renamed"
+		s := newPageData(r, whole(r))
+		var gauges, metrics []string
+		for _, g := range s.Lanes[0].Gauges {
+			gauges = append(gauges, g.Name)
+		}
+		for i, m := range s.Metrics {
+			if m.OnCard {
+				metrics = append(metrics, m.Name)
+			}
+			value, _ := r.Value(&r.Lanes[1], m.Name)
+			if got := s.Lanes[1].Values[i]; got != value.Format(r.Metrics[r.MetricIndex(m.Name)].Unit) {
+				t.Errorf("%s: %s reads %s, want %v", name, m.Name, got, value)
+			}
+		}
+		if got := strings.Join(gauges, " ") + "; " + strings.Join(metrics, " "); got != want {
+			t.Errorf("%s shows %s, want %s", name, got, want)
+		}
 	}
+}
+
+func TestALaneThatIsStuckDoesNotLookWell(t *testing.T) {
+	for _, c := range []struct {
+		lesson, lane string
+		at           record.Time
+	}{{"saga", "no-undo", 200 * second}, {"saga", "forgetful", 200 * second}, {"rolling-update", "careful", 600 * second}} {
+		r := lesson(t, c.lesson, c.lane)
+		s := newPageData(r, whole(r))
+		if !slices.ContainsFunc(s.Lanes[0].Gauges, func(g gauge) bool { return g.Reading.at(s.Seconds.index(c.at)).Tone != "" }) {
+			t.Errorf("%s, %s at %s shows %s, with nothing marked", c.lesson, c.lane, c.at, s.words(0, c.at))
+		}
+	}
+}
+
+func TestOnlyMetricsCountAsNamed(t *testing.T) {
+	r := run(t, "{duration: 1m, controllers: [{name: creates, type: edge}]}")
+	r.Lesson = "It deletes Pods, and `creates` is a lane. Compare apiReads, `errors` and `replicas.peak`, but not `noSuchMetric`."
+	if got := strings.Join(namedIn(r), " "); got != "apiReads errors replicas.peak" {
+		t.Errorf("the text names %s", got)
+	}
+}
+
+func TestRepeatsShareAFewSteps(t *testing.T) {
+	r := lesson(t, "conflict")
 	s := newPageData(r, whole(r))
-	if got, want := s.words(0, 30*second), "6 pumps: spare; 1 pump: main: frozen*"; !strings.Contains(got, want) || s.Lanes[0].Rows != nil {
-		t.Errorf("the card shows %s, want %s and no rows", got, want)
+	if len(s.Steps) > 10 {
+		t.Errorf("%d steps, with the captions %v", len(s.Steps), s.Lanes[0].Caption)
+	}
+
+	var moments []diagnosis.Moment
+	for i := range record.Time(5) {
+		moments = append(moments, diagnosis.Moment{At: (11 + i) * second, Text: fmt.Sprintf("Try %d failed.", i), Weight: diagnosis.Incident})
+	}
+	var texts []string
+	for _, m := range withoutRepeats(newLaneData(r, &r.Lanes[0]), moments) {
+		texts = append(texts, m.Text)
+	}
+	if got := strings.Join(texts, " "); got != "Try 0 failed. Try 1 failed. Try 4 failed. It is the last of 5 like it since 11s." {
+		t.Errorf("the steps say %s", got)
+	}
+}
+
+// The page reads a lane only where something was recorded, and must still be right at every instant.
+func TestThePictureIsRightAtEveryInstant(t *testing.T) {
+	for _, name := range []string{"double-create", "missed-event", "split-brain", "disk-fill", "saga", "windup"} {
+		r := lesson(t, name)
+		s := newPageData(r, whole(r))
+		view := cluster.New(r, &r.Lanes[0])
+		for i, at := range s.Seconds {
+			p := view.At(record.EndOf(at))
+			var want, got []pose
+			for _, thing := range s.Atlas.poses(&p) {
+				want = append(want, thing.pose)
+			}
+			for _, thing := range s.Lanes[0].Picture.Things {
+				if now := poseAt(thing, i); now.group != 0 {
+					got = append(got, now)
+				}
+			}
+			if len(got) != len(want) || slices.ContainsFunc(want, func(p pose) bool { return !slices.Contains(got, p) }) {
+				t.Fatalf("%s at %s shows %v, want %v", name, at.Exact(), got, want)
+			}
+		}
+	}
+}
+
+func TestOneMomentIsAsInTheWhole(t *testing.T) {
+	for _, name := range []string{"double-create", "split-brain", "windup"} {
+		r := lesson(t, name)
+		all := newPageData(r, whole(r))
+		for _, i := range []int{0, all.Steps[len(all.Steps)/2], len(all.Seconds) - 1} {
+			at, o := all.Seconds[i], whole(r)
+			o.Moment = &Moment{At: at, Lanes: []string{r.Lanes[1].Name}}
+			one := newPageData(r, o)
+			if got, want := one.words(1, at), all.words(1, at); got != want {
+				t.Errorf("%s at %s shows %s, want %s", name, at, got, want)
+			}
+			if got, want := one.descriptions(1, 0), all.descriptions(1, i); !slices.Equal(got, want) || one.Lanes[0].Picture != nil {
+				t.Errorf("%s at %s draws %q, want %q and no other lane", name, at, got, want)
+			}
+			if got, want := one.Lanes[1].Summary.From == 0, all.Lanes[1].Summary.From <= i; got != want {
+				t.Errorf("%s at %s has ended: %t", name, at, got)
+			}
+		}
 	}
 }

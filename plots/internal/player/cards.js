@@ -1,4 +1,4 @@
-// The lanes' cards: built once, and then set to a time.
+// Every lane's card, and the table of results: built once, and then set to a time.
 
 // In the order of theme.Marker.
 const markers = [
@@ -11,7 +11,6 @@ const markers = [
   "M0-9 2.6-2.7 9.5-2.1 4.3 2.3 5.9 9 0 5.5-5.9 9-4.3 2.3-9.5-2.1-2.6-2.7Z",
   "M9 0 4.5 7.8H-4.5L-9 0-4.5-7.8H4.5Z",
 ];
-const maxChips = 12;
 
 /**
  * Sets an element's text, and its length so that the style sheet can shrink it to fit.
@@ -40,179 +39,56 @@ function newGauge(list, gauge) {
 }
 
 /**
- * @param {HTMLElement} list
- * @param {StatusRow} standing
- */
-function newStatusRow(list, standing) {
-  const words = element("dd");
-  list.append(element("dt", "", standing.topic), words);
-  return follow(standing.phrase, ({ text, tone = "" }) => {
-    words.textContent = words.title = text;
-    words.className = tone;
-  });
-}
-
-/** @param {Meter} meter */
-function newMeter({ text, bar }) {
-  if (!bar) return element("span", "", text);
-  const e = element("span", bar.filled === 100 ? "bar bad" : "bar", text, bar.name);
-  e.style.setProperty("--filled", String(bar.filled));
-  e.style.setProperty("--part", String(bar.part ?? 0));
-  return e;
-}
-
-/**
- * @param {HTMLElement} list
- * @param {Track<EntityRow | null>} track
- */
-function newEntityRow(list, track) {
-  const item = element("li");
-  list.append(item);
-  return follow(track, (row) => {
-    item.replaceChildren();
-    if (!row) return;
-    item.className = row.phase ?? "";
-    item.classList.toggle("leads", Boolean(row.leads));
-    const meters = element("span", "meters");
-    const numbers = element("span", "numbers");
-    for (const meter of row.meters ?? []) (meter.bar ? meters : numbers).append(newMeter(meter));
-    const details = element("span", "details");
-    details.append(element("span", "doing " + (row.tone ?? ""), row.state, row.state), numbers);
-    item.append(
-      element("span", "inbound " + (row.inbound?.tone ?? ""), row.inbound ? "→" : "", row.inbound?.text),
-      element("b", "", row.name),
-      element("span", "role", row.role),
-      meters,
-      details,
-    );
-  });
-}
-
-/** @param {ChipGroup} group */
-function newChipGroup({ count, text, phase, tone }) {
-  const item = element("li", [phase, tone].join(" "));
-  for (let i = 0; i < Math.min(count, maxChips); i++) item.append(element("i", "chip"));
-  item.append(element("span", "", count > maxChips ? "… " + text : text));
-  return item;
-}
-
-/** @param {Flag} flag */
-const newFlag = (flag) => element("li", flag.tone, flag.text, flag.detail);
-
-/**
- * Adds a list whose items change over time, and reserves room for its longest content.
- * @template {{text: string, count?: number}} T
- * @param {HTMLElement} box
- * @param {Track<T[] | null>} track
- * @param {(item: T) => HTMLElement} newItem
- */
-function newReservedList(box, track, newItem) {
-  /** @param {T[]} items */
-  const width = (items) => items.reduce((sum, item) => sum + item.text.length + 4 + 2 * Math.min(item.count ?? 0, maxChips), 0);
-  const widest = track.map((change) => change.value ?? []).reduce((a, b) => (width(b) > width(a) ? b : a));
-  const [room, now] = [element("ul", "room"), element("ul", "now")];
-  room.append(...widest.map(newItem));
-  if (widest.length > 0) box.append(room, now);
-  return follow(track, (items) => now.replaceChildren(...(items ?? []).map(newItem)));
-}
-
-/**
- * @param {HTMLElement} list
+ * Gives a card or a panel its lane's colour and marker.
+ * @param {HTMLElement} e
  * @param {Lane} lane
- * @param {(index: number) => void} goTo
- * @returns {View}
  */
-function newEventList(list, lane, goTo) {
-  const events = lane.events ?? [];
-  list.setAttribute("aria-label", `Events of ${lane.name}. The up and down arrows jump between them.`);
-  const items = events.map((event) => {
-    const item = element("li", event.tone);
-    const text = element("span", "", event.text);
-    if (event.actor) text.prepend(element("em", "", event.actor), " ");
-    item.append(element("time", "", event.time), text);
-    item.addEventListener("click", () => goTo(event.from));
-    return item;
-  });
-  list.append(...items);
-  list.style.setProperty("--stamp", longest(events.map((event) => event.time)));
-
-  // past counts the events up to the cursor, and old those up to the previous step. The events between are highlighted.
-  let past = 0;
-  let old = 0;
-  list.addEventListener("keydown", (e) => {
-    const latest = events[past - 1];
-    const earlier = latest && events.findLast((event) => event.from < latest.from);
-    const next = e.key === "ArrowDown" ? events[past] : e.key === "ArrowUp" ? earlier : undefined;
-    if (!next) return;
-    e.preventDefault();
-    goTo(next.from);
-  });
-  const scrollToLatest = () => {
-    const latest = items[past - 1];
-    list.scrollTop = latest ? latest.offsetTop + latest.offsetHeight - list.clientHeight * 0.85 : 0;
-  };
-  new ResizeObserver(scrollToLatest).observe(list);
-  return (cursor, since) => {
-    const [wasOld, wasPast] = [old, past];
-    [old, past] = [since, cursor].map((index) => countUpTo(events, index, (event) => event.from));
-    if (old === wasOld && past === wasPast) return;
-    for (let i = Math.min(old, wasOld); i < Math.max(past, wasPast); i++) {
-      items[i].classList.toggle("past", i < past);
-      items[i].classList.toggle("news", i >= old && i < past);
-    }
-    scrollToLatest();
-  };
-}
-
-/**
- * Shows the caption of the latest step or, once the lane has ended, its summary.
- * @param {HTMLElement} card
- * @param {Lane} lane
- * @returns {View[]}
- */
-function newCaption(card, lane) {
-  const [caption, summary] = [find(card, ".caption"), find(card, ".summary")];
-  summary.classList.add(lane.summary.verdict);
-  summary.classList.toggle("long", pageData.lanes.some((other) => other.summary.text.length * Math.min(pageData.lanes.length, 5) > 500));
-  summary.append(element("b", "", lane.summary.mark), " " + lane.summary.text);
-  return [
-    follow(lane.caption, ({ time, text }) => {
-      caption.replaceChildren(...(text ? [element("time", "", time + ":"), " " + text] : []));
-    }),
-    (cursor) => {
-      summary.hidden = cursor < lane.summary.from;
-      caption.hidden = !summary.hidden;
-    },
-  ];
+function setLook(e, lane) {
+  e.style.setProperty("--lane", lane.color);
+  find(e, ".marker path").setAttribute("d", markers[lane.marker]);
 }
 
 /**
  * Adds a lane's card to the page.
  * @param {Lane} lane
- * @param {(index: number) => void} goTo
  * @returns {View[]}
  */
-function newCard(lane, goTo) {
+function newCard(lane) {
   const card = fromTemplate("card");
   card.setAttribute("aria-label", lane.name);
-  card.style.setProperty("--lane", lane.color);
-  find(card, ".marker path").setAttribute("d", markers[lane.marker]);
+  card.addEventListener("click", () => selectLane(lane.name));
+  setLook(card, lane);
   find(card, ".name").textContent = lane.name;
-  find(card, ".type").textContent = lane.type === lane.name ? "" : lane.type;
-  find(card, ".omitted").textContent = lane.omitted ?? "";
+  find(card, ".name").title = lane.type === lane.name ? "" : "Type: " + lane.type;
+  const verdict = find(card, ".verdict");
+  verdict.classList.add(lane.summary.verdict);
+  verdict.textContent = lane.summary.mark;
+  verdict.title = lane.summary.text;
+  (pageData.metrics ?? []).forEach((metric, i) => {
+    const item = element("span", "", metric.name + " ", "Over the whole run. " + metric.doc);
+    item.append(element("b", "", lane.values?.[i]));
+    if (metric.onCard) find(card, ".metrics").append(item, " ");
+  });
   byId("lanes").append(card);
-
-  const decision = find(card, ".decision");
-  if (!lane.decision) decision.remove();
   return [
     ...lane.gauges.map((gauge) => newGauge(find(card, ".gauges"), gauge)),
-    ...(lane.decision ? [follow(lane.decision, (text) => (decision.textContent = decision.title = text))] : []),
-    ...(lane.standings ?? []).map((standing) => newStatusRow(find(card, ".standings"), standing)),
-    ...(lane.rows ?? []).map((row) => newEntityRow(find(card, ".entities"), row)),
-    ...(lane.chips ? [newReservedList(find(card, ".chips"), lane.chips, newChipGroup)] : []),
-    newReservedList(find(card, ".flags"), lane.flags, newFlag),
     newCharts(find(card, ".charts"), lane),
-    ...newCaption(card, lane),
-    newEventList(find(card, ".events"), lane, goTo),
+    follow(lane.caption, ({ text }) => card.classList.toggle("news", Boolean(text))),
+    (cursor) => card.classList.toggle("ended", cursor >= lane.summary.from),
   ];
+}
+
+/** Fills the table that sets the lanes' verdicts and metrics side by side. */
+function drawResults() {
+  const metrics = pageData.metrics ?? [];
+  const heads = [element("th", "", "Lane"), ...metrics.map((m) => element("th", "number", m.name, m.doc)), element("th", "", "Outcome")];
+  find(byId("results"), "thead tr").replaceChildren(...heads);
+  const rows = pageData.lanes.map(({ name, color, values = [], summary }) => {
+    const [row, head, outcome] = [element("tr"), element("th", "", name), element("td", "outcome", " " + summary.text)];
+    head.style.color = color;
+    outcome.prepend(element("b", "verdict " + summary.verdict, summary.mark));
+    row.append(head, ...values.map((value) => element("td", "number", value)), outcome);
+    return row;
+  });
+  find(byId("results"), "tbody").replaceChildren(...rows);
 }

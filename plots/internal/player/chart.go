@@ -2,7 +2,9 @@ package player
 
 import (
 	"fmt"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/loopsim/loopsim/plots/internal/signal"
@@ -179,13 +181,18 @@ func (a axis) dots(samples []record.Measurement, o Options) string {
 }
 
 func (a axis) path(s record.Series, end record.Time, o Options) string {
-	var path strings.Builder
+	var path []byte
 	for _, part := range signal.Clip(signal.Line(s, o.From, end, (o.To-o.From)/chartSlices), a.extent.Least, a.extent.Greatest) {
-		corners := make([]string, len(part))
-		for i, c := range part {
-			corners[i] = fmt.Sprintf("%.0f %.0f", place(c.At, o)*chartSize, (1-a.height(c.Value))*chartSize)
+		separator, last := byte('M'), [2]int64{-1, -1}
+		for _, c := range part {
+			corner := [2]int64{int64(math.Round(place(c.At, o) * chartSize)), int64(math.Round((1 - a.height(c.Value)) * chartSize))}
+			if corner == last {
+				continue
+			}
+			path = strconv.AppendInt(append(path, separator), corner[0], 10)
+			path = strconv.AppendInt(append(path, ' '), corner[1], 10)
+			separator, last = ' ', corner
 		}
-		path.WriteString("M" + strings.Join(slices.Compact(corners), " "))
 	}
-	return path.String()
+	return string(path)
 }

@@ -29,6 +29,7 @@ function newChart(lane, axis, paths) {
   past.setAttribute("class", "past");
   ahead.before(...(lane.bands ?? []).map(newBand), ...axis.ticks.map((t) => placed("level", t.place, t.label)));
   ahead.after(past, ...(lane.marks ?? []).map(newMark));
+  find(figure, ".times").append(...pageData.chartTicks.map((t) => placed("", t.place, t.label)));
   return figure;
 }
 
@@ -39,10 +40,7 @@ function newChart(lane, axis, paths) {
  */
 function newCharts(charts, lane) {
   charts.style.setProperty("--level", longest(pageData.axes.flatMap((axis) => axis.ticks).map((t) => t.label)));
-  const times = element("div", "times");
-  times.setAttribute("aria-hidden", "true");
-  times.append(...pageData.chartTicks.map((t) => placed("", t.place, t.label)));
-  charts.append(...pageData.axes.map((axis, i) => newChart(lane, axis, lane.charts[i])), times);
+  charts.append(...pageData.axes.map((axis, i) => newChart(lane, axis, lane.charts[i])));
   // Setting this on an ancestor would make the browser restyle thousands of events at each step.
   return (cursor) => charts.style.setProperty("--cursor", String(placeOf(cursor)));
 }
@@ -52,6 +50,5 @@ function newCharts(charts, lane) {
  * @param {number} index
  */
 function placeOf(index) {
-  const { seconds } = pageData;
-  return (seconds[index] - seconds[0]) / (seconds[seconds.length - 1] - seconds[0]);
+  return (pageData.seconds[index] - pageData.from) / (pageData.to - pageData.from);
 }

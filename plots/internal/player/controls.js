@@ -1,4 +1,4 @@
-// The cursor, and all that moves it: keys, buttons, the scrubber and playback.
+// The cursor, and what moves it: buttons, the scrubber and playback.
 // The cursor is an index into the page's instants, so the clock and the cards always agree.
 
 let { steps, seconds } = pageData;
@@ -29,28 +29,48 @@ function drawCue({ what = "", note = "" }) {
   byId("cue").classList.toggle("idle", !what && !note);
 }
 
-/** @param {number} index */
-function moveTo(index) {
+/**
+ * @param {number} index
+ * @param {boolean} stepping whether things travel to their new places, and do not jump
+ */
+function moveTo(index, stepping = false) {
   cursor = index;
   const step = stepsReached(cursor);
-  for (const view of views) view(cursor, steps[step - 2] ?? -1);
+  for (const view of views) view(cursor, steps[step - 2] ?? -1, stepping);
   scrubber.valueAsNumber = placeOf(cursor) * Number(scrubber.max);
   scrubber.setAttribute("aria-valuetext", pageData.times[cursor]);
   byId("clock").textContent = pageData.times[cursor];
-  byId("step").textContent = `step ${step} of ${steps.length}`;
-  byId("back").setAttribute("aria-disabled", String(cursor === 0));
-  byId("forward").setAttribute("aria-disabled", String(cursor === lastInstant));
+  if (!pageData.partial) byId("step").textContent = `step ${step} of ${steps.length}`;
+  for (const id of ["marks", "lines"]) byId(id).style.setProperty("--cursor", String(placeOf(cursor)));
+  document.body.classList.toggle("ended", seconds[cursor] === pageData.to);
+  byId("back").setAttribute("aria-disabled", String(seconds[cursor] === pageData.from));
+  byId("forward").setAttribute("aria-disabled", String(seconds[cursor] === pageData.to));
+}
+
+/** @param {boolean} push whether Back returns to the moment before */
+function rememberMoment(push) {
+  setAddress({ t: seconds[cursor] === pageData.from ? null : String(seconds[cursor]) }, push);
 }
 
 /** @param {number} index */
-function goTo(index) {
+function goTo(index, stepping = false) {
+  pause();
+  moveTo(index, stepping);
+  rememberMoment(false);
+}
+
+/**
+ * Goes to an instant in a way that Back undoes.
+ * @param {number} index
+ */
+function jumpTo(index) {
   pause();
   moveTo(index);
-  setAddress({ t: index ? String(seconds[index]) : null }, false);
+  rememberMoment(true);
 }
 
 /** @param {number} time in seconds */
-const seek = (time) => goTo(instantAt(time));
+const seek = (time) => jumpTo(instantAt(time));
 
 /** @param {number | null} frame */
 function setPlayback(frame) {
@@ -60,8 +80,10 @@ function setPlayback(frame) {
 }
 
 function pause() {
-  if (playback !== null) cancelAnimationFrame(playback);
+  if (playback === null) return;
+  cancelAnimationFrame(playback);
   setPlayback(null);
+  rememberMoment(false);
 }
 
 /**
@@ -73,7 +95,7 @@ function pause() {
 function planLeg(from, began) {
   const to = stepAfter(from);
   const hasNote = pageData.cue.some((change) => change.from === from && change.value.note);
-  const rest = hasNote ? 2000 : from === 0 ? 0 : 700;
+  const rest = hasNote ? 2000 : from === 0 ? 0 : 900;
   const glide = Math.min(1200, Math.max(50, (placeOf(to) - placeOf(from)) * 12000));
   return { from, to, start: began + rest, end: began + rest + glide };
 }
@@ -84,12 +106,13 @@ function play() {
   /** @param {number} now */
   const tick = (now) => {
     if (now >= leg.end) {
-      moveTo(leg.to);
+      moveTo(leg.to, true);
+      rememberMoment(false);
       if (cursor === lastInstant) return pause();
       leg = planLeg(cursor, now);
-    } else if (now > leg.start) {
+    } else if (now > leg.start && !reducedMotion.matches) {
       const share = (now - leg.start) / (leg.end - leg.start);
-      moveTo(instantAt(seconds[leg.from] + share * (seconds[leg.to] - seconds[leg.from])));
+      moveTo(instantAt(seconds[leg.from] + share * (seconds[leg.to] - seconds[leg.from])), true);
     }
     playback = requestAnimationFrame(tick);
   };
@@ -97,68 +120,10 @@ function play() {
 }
 
 const toggle = () => (playback === null ? play() : pause());
-const forward = () => goTo(stepAfter(cursor));
+const forward = () => goTo(stepAfter(cursor), true);
 const back = () => goTo(stepBefore(cursor));
-
-const keys = new Map([
-  ["ArrowRight", forward],
-  ["PageDown", forward],
-  ["ArrowLeft", back],
-  ["PageUp", back],
-  [" ", toggle],
-  ["Home", () => goTo(0)],
-  ["End", () => goTo(lastInstant)],
-]);
-
-document.addEventListener("keydown", (e) => {
-  const action = keys.get(e.key);
-  if (!action || e.altKey || e.ctrlKey || e.metaKey) return;
-  if (e.defaultPrevented || (e.target instanceof Element && e.target.closest("#live, dialog, [popover]"))) return;
-  if (e.key === " " && e.target instanceof Element && e.target.closest("button")) return;
-  // Once the player is mostly scrolled away, the keys are for reading the lesson.
-  if (byId("stage").getBoundingClientRect().bottom < innerHeight / 2) return;
-  e.preventDefault();
-  action();
-});
-
-for (const [id, action] of Object.entries({ back, play: toggle, forward })) {
-  byId(id).addEventListener("click", (e) => {
-    // If a step button kept the focus after a mouse click, Space would press it and not start playback.
-    if (e.detail > 0) byId(id).blur();
-    action();
-  });
-}
 
 scrubber.addEventListener("input", () => {
   const place = scrubber.valueAsNumber / Number(scrubber.max);
-  if (place === 1) goTo(lastInstant);
-  else seek(seconds[0] + place * (seconds[lastInstant] - seconds[0]));
+  goTo(place === 1 ? lastInstant : instantAt(pageData.from + place * (pageData.to - pageData.from)));
 });
-
-/** @param {LegendEntry} entry */
-function newLegendEntry({ key, label }) {
-  const entry = element("span", "", label);
-  entry.prepend(element("i", "key " + key));
-  return entry;
-}
-
-function buildPage() {
-  ({ steps, seconds } = pageData);
-  lastInstant = seconds.length - 1;
-  for (const old of document.querySelectorAll("#lanes > *, #lines > span:has(.key)")) old.remove();
-  views = [...pageData.lanes.flatMap((lane) => newCard(lane, goTo)), follow(pageData.cue, drawCue)];
-  const mostColumns = 5;
-  const laneCount = pageData.lanes.length;
-  byId("lanes").style.setProperty("--columns", String(Math.ceil(laneCount / Math.ceil(laneCount / mostColumns))));
-  document.documentElement.classList.toggle("crowded", laneCount > mostColumns);
-  document.title = find(document, "h1").textContent = pageData.title;
-  find(document, "h1").classList.toggle("long", document.title.length > 70);
-  byId("controls").style.setProperty("--clock", longest(pageData.times));
-  byId("lines").prepend(...pageData.legend.map(newLegendEntry));
-  byId("about").textContent = pageData.about;
-  // Go has rendered the lesson, with any markup in its source as text.
-  if (pageData.lesson !== undefined) byId("lesson").innerHTML = pageData.lesson;
-  byId("to-lesson").hidden = !byId("lesson").hasChildNodes();
-  byId("ticks").replaceChildren(...pageData.ticks.map((t) => placed("", t.place, t.label)));
-  byId("marks").replaceChildren(...(pageData.marks ?? []).map(newMark));
-}

@@ -49,7 +49,7 @@ func (t *timeline) note(f signal.Firing) string { return t.run.Timeline[f.Entry]
 // cues returns the latest actions and the latest notes at each instant.
 func (t *timeline) cues(in instants) track[cue] {
 	actions, notes := t.having(t.what), t.having(t.note)
-	return sample(in, func(now record.Time) cue {
+	return sample(everyInstant(in), func(now record.Time) cue {
 		actedAt, what := latest(actions, now, t.what, "; ")
 		notedAt, note := latest(notes, now, t.note, " ")
 		if note != "" && (what == "" || notedAt != actedAt) {

@@ -3,16 +3,18 @@
 /** One thing over time. Each value holds from an instant, given by its index, until the next. */
 type Track<T> = { from: number; value: T }[];
 
-/** Draws a part of the page at an instant. `since` is the instant of the step before. */
-type View = (cursor: number, since: number) => void;
+/** Draws a part of the page at an instant. `since` is the instant of the step before, and `stepping` asks for motion. */
+type View = (cursor: number, since: number, stepping: boolean) => void;
 
 type Tone = "scripted" | "unusual" | "warning" | "bad";
-type Phase = "waiting" | "starting" | "stopping" | "halted";
 
 interface PageData {
   title: string;
   about: string;
   lesson?: string;
+  from: number;
+  to: number;
+  partial?: boolean;
   seconds: number[];
   times: string[];
   steps: number[];
@@ -23,6 +25,8 @@ interface PageData {
   axes: Axis[];
   legend: LegendEntry[];
   lanes: Lane[];
+  metrics?: Metric[];
+  atlas: Atlas;
 }
 
 interface Lane {
@@ -33,8 +37,8 @@ interface Lane {
   dash?: number[];
   gauges: Gauge[];
   decision?: Track<string>;
-  rows?: Track<EntityRow | null>[];
-  chips?: Track<ChipGroup[]>;
+  picture?: Picture;
+  values?: string[];
   standings?: StatusRow[];
   flags: Track<Flag[] | null>;
   charts: Chart[];
@@ -50,17 +54,25 @@ interface Cue { what?: string; note?: string }
 interface Mark { kind: "disturbed" | "violated"; place: number; title?: string }
 interface Tick { place: number; label: string }
 interface Axis { signal: string; ticks: Tick[]; observed?: string }
-interface LegendEntry { key: string; label: string }
+interface LegendEntry { key: string; label: string; place?: number }
 interface Chart { truth: string; setpoint?: string; belief?: string; ceiling?: string }
 interface Band { kind: "critical" | "troubled" | "obstacle"; from: number; to: number }
 interface Gauge { name: string; reading: Track<Reading> }
 interface Reading { value: string; aside?: string; tone?: Tone }
 interface StatusRow { topic: string; phrase: Track<Phrase> }
 interface Phrase { text: string; tone?: Tone }
-interface EntityRow { name: string; role?: string; state?: string; phase?: Phase; tone?: Tone; leads?: boolean; inbound?: Phrase; meters?: Meter[] }
-interface Meter { text: string; bar?: Bar }
-interface Bar { filled: number; part?: number; name: string }
-interface ChipGroup { count: number; text: string; phase?: Phase; tone?: Tone }
+interface Metric { name: string; doc: string; onCard?: boolean }
+interface Picture { width: number; height: number; things: PoseAt[][] }
+type PoseAt = [from: number, group: number, description: number, target: number, percent: number];
+interface Pose { group?: number; description?: number; target?: number; progress?: number }
+interface Atlas { shapes: Shape[]; groups: number[][]; paths: Point[][]; descriptions: string[]; targets: Target[] }
+interface Point { x: number; y: number }
+interface Shape {
+  kind: "box" | "text" | "bar" | "arrow" | "cut" | "token" | "dropped";
+  x?: number; y?: number; w?: number; h?: number;
+  tone?: string; fill?: number; border?: number; dashed?: boolean; radius?: number;
+  path?: number; text?: string; size?: number; bold?: boolean;
+}
 interface Flag { text: string; detail?: string; tone: Tone }
 interface Caption { time?: string; text?: string }
 interface Summary { from: number; verdict: "ok" | "degraded" | "failed"; mark: string; text: string }
@@ -73,12 +85,14 @@ type PickCallback = (lane: string, target: Target, element: Element) => void;
 
 /** What the script of a live page may use. */
 interface Player {
-  /** Draws another run, from plots.PlayerData, at the same moment and lane. */
+  /** Draws another run, from plots.PlayerData or plots.PlayerMoment, at the same moment and lane. */
   load(data: PageData): void;
   /** The cursor's time, in seconds. */
   time(): number;
   /** The name of the selected lane. */
   lane(): string;
+  /** The names of the lanes whose cluster views are shown. */
+  shown(): string[];
   /** Moves the cursor to a time in seconds. */
   seek(time: number): void;
   pause(): void;

@@ -15,12 +15,15 @@ import (
 const (
 	maxSteps    = 60
 	maxFirings  = 200
-	maxInstants = 2400
+	maxInstants = 1200
 	maxEvents   = 2400
 	// maxRound is how many round times the cursor can stop at, so that it moves smoothly between steps.
-	maxRound = 400
+	maxRound = 250
 	// minShare is the smallest share of a limit that a lane gets, however many lanes there are.
 	minShare = 50
+	// maxListed is how many events one lane lists, and recentEvents how many it lists if only one moment is shown.
+	maxListed    = 300
+	recentEvents = 20
 )
 
 // burst is the longest time that several moments may span and still be one step. It covers a reconcile and its
@@ -33,6 +36,11 @@ type pageData struct {
 	About string `json:"about"`
 	// Lesson is the lesson as HTML. The data in a page leaves it out, because the page has it already.
 	Lesson *string `json:"lesson,omitempty"`
+	// From and To are the ends of the time axis.
+	From record.Time `json:"from"`
+	To   record.Time `json:"to"`
+	// Partial means that the data is of one moment, and has the pictures of only some lanes.
+	Partial bool `json:"partial,omitempty"`
 	// Seconds are the instants at which the cursor can rest, and Times their readings on the clock.
 	Seconds instants `json:"seconds"`
 	Times   []string `json:"times"`
@@ -45,6 +53,8 @@ type pageData struct {
 	Axes       []axis        `json:"axes"`
 	Legend     []legendEntry `json:"legend"`
 	Lanes      []card        `json:"lanes"`
+	Metrics    []metric      `json:"metrics,omitempty"`
+	Atlas      *atlas        `json:"atlas"`
 }
 
 // laneData is a lane, with the data that is computed from it once.
@@ -55,6 +65,8 @@ type laneData struct {
 	spans     []record.Span
 	named     map[string]*record.Entity
 	beliefs   map[string]*record.Belief
+	// schedule is set once the instants of the page are chosen.
+	schedule schedule
 }
 
 func newLaneData(r *record.Recording, l *record.Lane) *laneData {
@@ -76,7 +88,7 @@ func (l *laneData) belief(signal string) *record.Belief {
 }
 
 func newPageData(r *record.Recording, o Options) pageData {
-	s := pageData{Title: o.Title, About: about(r, o), Ticks: timeTicks(r.Clock, o, 7), ChartTicks: timeTicks(r.Clock, o, 4)}
+	s := pageData{Title: o.Title, From: o.From, To: o.To, Partial: o.Moment != nil, Atlas: newAtlas(), About: about(r, o), Ticks: timeTicks(r.Clock, o, 7), ChartTicks: timeTicks(r.Clock, o, 4)}
 	if r.Start != nil { // a time of day is twice as long as 30s
 		s.Ticks, s.ChartTicks = timeTicks(r.Clock, o, 4), timeTicks(r.Clock, o, 3)
 	}
@@ -85,8 +97,9 @@ func newPageData(r *record.Recording, o Options) pageData {
 	var moments [][]diagnosis.Moment
 	for i := range r.Lanes {
 		l := newLaneData(r, &r.Lanes[i])
-		lanes, sources, moments = append(lanes, l.Lane), append(sources, l), append(moments, l.diagnosis.Moments())
-		s.Lanes = append(s.Lanes, newCard(l, moments[i], o))
+		all := l.diagnosis.Moments()
+		lanes, sources, moments = append(lanes, l.Lane), append(sources, l), append(moments, withoutRepeats(l, all))
+		s.Lanes = append(s.Lanes, newCard(l, all, o))
 	}
 	stops := diagnosis.Stops(lanes, moments, diagnosis.Pace{From: o.From, To: o.To, Most: maxSteps, Burst: min(burst, (o.To-o.From)/100), Exact: true})
 	timeline := newTimeline(r, lanes)
@@ -98,10 +111,16 @@ func newPageData(r *record.Recording, o Options) pageData {
 		s.Axes = append(s.Axes, newAxis(r, lanes, name, o))
 	}
 	s.Marks = timeline.marks(firings, o, "")
-	gauges, entities := chooseGauges(r, sources), newEntityViews(sources, s.Seconds)
+	subject := newSubject(r)
+	s.addMetrics(subject)
+	gauges := chooseGauges(subject, sources)
 	for i, l := range sources {
 		c := &s.Lanes[i]
-		c.fill(l, s.Seconds, gauges, entities[i])
+		l.schedule = newSchedule(l, s.Seconds)
+		c.fill(l, gauges)
+		if o.Moment == nil || slices.Contains(o.Moment.Lanes, l.Name) {
+			c.Picture = newPicture(l, s.Atlas)
+		}
 		c.Caption = captions(r, stops, i, s.Seconds)
 		for _, a := range s.Axes {
 			c.Charts = append(c.Charts, a.chart(l, o))
@@ -118,6 +137,11 @@ func newPageData(r *record.Recording, o Options) pageData {
 // firings and span stages as fit.
 func (s *pageData) chooseInstants(lanes []*laneData, o Options, stops []diagnosis.Stop, firings []signal.Firing) {
 	r := lanes[0].run
+	if o.Moment != nil {
+		at := min(max(o.Moment.At, o.From), o.To)
+		s.Seconds, s.Times, s.Steps = instants{at}, []string{r.Stamp(at)}, []int{0}
+		return
+	}
 	steps := []record.Time{o.From, o.To}
 	for _, stop := range stops {
 		steps = append(steps, stop.At)
@@ -141,7 +165,7 @@ func (s *pageData) chooseInstants(lanes []*laneData, o Options, stops []diagnosi
 		}
 	}
 	others = slices.DeleteFunc(others, func(t record.Time) bool { return t < o.From || t > o.To })
-	limit := share(maxInstants, r)
+	limit := min(share(maxInstants, r), maxListed)
 	others = choose(sortedSet(others), limit, func(record.Time) int { return 0 })
 	asked := slices.DeleteFunc(slices.Clone(o.Times), func(t record.Time) bool { return t < o.From || t > o.To })
 	s.Seconds = sortedSet(slices.Concat(steps, others, asked, r.Ticks(o.From, o.To, min(maxRound, limit))))

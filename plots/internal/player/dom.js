@@ -63,6 +63,13 @@ function countUpTo(items, limit, keyOf) {
 }
 
 /**
+ * @template T
+ * @param {Track<T>} track
+ * @param {number} index of an instant
+ */
+const valueAt = (track, index) => track[countUpTo(track, index, (change) => change.from) - 1].value;
+
+/**
  * Returns a view that draws a track's value whenever the value changes.
  * @template T
  * @param {Track<T>} track

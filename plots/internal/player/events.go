@@ -20,6 +20,8 @@ type event struct {
 	Tone  tone   `json:"tone,omitempty"`
 
 	at record.Time
+	// source is nil for a moment that is no event.
+	source *record.Event
 	// rank is the priority for choose: the most important moments first, and events that are not moments last.
 	rank int
 }
@@ -37,8 +39,9 @@ const (
 // shortList is the most events that are listed without leaving out the routine ones.
 const shortList = 200
 
-// listEvents returns at most limit of a lane's salient events and other moments, and how many there were.
-func listEvents(r *record.Recording, l *record.Lane, moments []diagnosis.Moment, o Options, limit int) (list []event, total int) {
+// listEvents returns at most limit of a lane's salient events and other moments, and how many there were. They
+// are yet to be described.
+func listEvents(l *record.Lane, moments []diagnosis.Moment, o Options, limit int) (list []event, total int) {
 	const noMoment = int(diagnosis.Climax) + 1
 	rank := func(m diagnosis.Moment) int { return int(diagnosis.Climax - m.Weight) }
 	ranks := map[record.ID]int{}
@@ -67,33 +70,35 @@ func listEvents(r *record.Recording, l *record.Lane, moments []diagnosis.Moment,
 		return noMoment
 	}
 	for _, e := range choose(events, limit, rankOf) {
-		list = append(list, newEvent(l, e, rankOf(e)))
+		list = append(list, event{at: e.At, source: e, rank: rankOf(e)})
 	}
 	list = append(list, landmarks...)
 	slices.SortStableFunc(list, func(a, b event) int { return cmp.Compare(a.at, b.at) })
 	list = choose(list, limit, func(e event) int { return e.rank })
-	for i := range list {
-		list[i].Time = r.Stamp(list[i].at)
-	}
 	return list, total
 }
 
-func newEvent(l *record.Lane, e *record.Event, rank int) event {
-	line := event{at: e.At, Text: strings.TrimSpace(l.Describe(e)), rank: rank}
+// describe fills in the line's words and tone.
+func (line *event) describe(l *laneData) {
+	line.Time = l.run.Stamp(line.at)
+	e := line.source
+	if e == nil {
+		return
+	}
+	line.Text = strings.TrimSpace(l.Describe(e))
 	switch {
 	case e.Type == record.Action || e.Type == record.Note:
 		line.Tone = scripted
-		return line
+		return
 	case e.Type == record.Breach:
 		line.Tone = bad
-		return line
+		return
 	case e.IsAnomaly():
 		line.Tone = bad
 	}
 	if e.Actor != l.Name || len(l.Loop.Copies) > 0 {
 		line.Actor = e.Actor
 	}
-	return line
 }
 
 // withoutRoutine keeps the moments, the anomalies, the changes that moved a count, and the controller's events in

@@ -38,58 +38,105 @@ type gaugeChoice struct {
 	small []record.Signal
 }
 
-// usualGauges is how many gauges a card has, if there are enough signals.
-const usualGauges = 3
+// A card has usualGauges if there are enough signals to show, and maxGauges if the run is about that many.
+const (
+	usualGauges = 3
+	maxGauges   = 4
+)
 
-// chooseGauges takes the signals that sum up a fleet, or else the output beside its setpoint, with the
-// loop's dials or the belief. Any room that is left goes to the signals of the worst findings.
-func chooseGauges(r *record.Recording, lanes []*laneData) (c gaugeChoice) {
-	add := func(s record.Signal) {
-		if s.Name != "" && !slices.ContainsFunc(c.large, func(g gaugeSpec) bool { return g.signal.Name == s.Name }) {
-			c.large = append(c.large, gaugeSpec{signal: s})
+// chooseGauges takes the output with the loop's dials or the belief, and then the signals that the run is most about.
+// A fleet has the output and the signals that sum it up.
+func chooseGauges(about *subject, lanes []*laneData) (c gaugeChoice) {
+	r := about.run
+	has := func(s record.Signal) bool {
+		return slices.ContainsFunc(c.large, func(g gaugeSpec) bool { return g.signal.Title() == s.Title() })
+	}
+	add := func(signals ...record.Signal) {
+		for _, s := range signals {
+			if s.Name != "" && !has(s) {
+				c.large = append(c.large, gaugeSpec{signal: s})
+			}
 		}
 	}
+	output := r.Signal(r.Output)
 	if fleet := r.FleetSignals(); r.IsFleet() && len(fleet) > 0 {
-		n := min(len(fleet), usualGauges)
-		for _, s := range fleet[:n] {
-			add(s)
+		if about.weights[output.Name] > 0 {
+			add(output)
 		}
-		c.small = fleet[n:]
+		for _, s := range about.ranked(fleet) {
+			if len(c.large) < usualGauges {
+				add(s)
+			} else if !has(s) {
+				c.small = append(c.small, s)
+			}
+		}
 		return c
 	}
 
-	output, dials := r.Signal(r.Output), r.Dials()
+	// others are the signals that something points at, if they say more than the output does. One that never moves
+	// only fills spare room.
+	others := slices.DeleteFunc(about.ranked(r.Signals), func(s record.Signal) bool {
+		return about.weights[s.Name] == 0 || s.Dial != 0 || s.Name == output.Setpoint || isSame(r, s.Name, output.Name)
+	})
+	matters := func(s record.Signal) bool { return about.weights[s.Name] > weightOfFinding && !isConstant(r, s.Name) }
+	dials := r.Dials()
 	before := slices.IndexFunc(dials, func(s record.Signal) bool { return s.Name == output.Setpoint }) + 1
-	for _, s := range dials[:before] {
-		add(s)
+	add(dials[:before]...)
+	// A setpoint that never moves gives up its gauge to a signal that matters, and goes beneath the output.
+	if !slices.ContainsFunc(others, matters) || !isConstant(r, output.Setpoint) {
+		add(r.Signal(output.Setpoint))
 	}
-	add(r.Signal(output.Setpoint))
 	believed := len(dials) == 0 && slices.ContainsFunc(lanes, func(l *laneData) bool { return l.belief(r.Output) != nil })
-	c.large = append(c.large, gaugeSpec{signal: output, compared: output.Setpoint != "", believed: believed})
+	c.large = append(c.large, gaugeSpec{signal: output, compared: has(r.Signal(output.Setpoint)), believed: believed})
 	if believed {
 		c.large = append(c.large, gaugeSpec{signal: output, belief: true})
 	}
-	for _, s := range dials[before:] {
-		add(s)
-	}
+	add(dials[before:]...)
 
-	for _, degree := range []record.Severity{record.Failing, record.Degrading, record.Info} {
-		for _, l := range lanes {
-			for _, f := range l.diagnosis.Findings {
-				if len(c.large) < usualGauges && f.Severity == degree && !f.Aside {
-					add(r.Signal(f.Signal))
-				}
-			}
+	for _, s := range others {
+		switch {
+		case has(s) || !matters(s):
+		case len(c.large) < usualGauges || len(c.large) < maxGauges && !believed:
+			add(s)
+		case len(c.small) < usualGauges && !believed:
+			c.small = append(c.small, s)
+		}
+	}
+	for _, s := range others {
+		if len(c.large) < usualGauges {
+			add(s)
 		}
 	}
 	return c
 }
 
-func (g gaugeSpec) gauge(l *laneData, in instants) gauge {
-	if g.belief {
-		return gauge{"believes", sample(in, func(t record.Time) reading { return l.beliefReading(g.signal, t) })}
+// isConstant reports whether a signal has one value in all lanes throughout.
+func isConstant(r *record.Recording, signal string) bool {
+	first := r.Series(&r.Lanes[0], signal).At(0)
+	for i := range r.Lanes {
+		if slices.ContainsFunc(r.Series(&r.Lanes[i], signal), func(p record.Point) bool { return p.Value != first || p.Slope != 0 }) {
+			return false
+		}
 	}
-	return gauge{g.signal.Title(), sample(in, func(t record.Time) reading { return l.reading(g, t) })}
+	return true
+}
+
+// isSame reports whether two signals are equal in all lanes throughout.
+func isSame(r *record.Recording, a, b string) bool {
+	equal := func(p, q record.Point) bool { return p.At == q.At && p.Value == q.Value && p.Slope == q.Slope }
+	for i := range r.Lanes {
+		if !slices.EqualFunc(r.Series(&r.Lanes[i], a), r.Series(&r.Lanes[i], b), equal) {
+			return false
+		}
+	}
+	return true
+}
+
+func (g gaugeSpec) gauge(l *laneData) gauge {
+	if g.belief {
+		return gauge{"believes", sample(l.schedule, func(t record.Time) reading { return l.beliefReading(g.signal, t) })}
+	}
+	return gauge{g.signal.Title(), sample(l.schedule, func(t record.Time) reading { return l.reading(g, t) })}
 }
 
 // value returns a signal's value at a time, or at the lane's end if that is sooner.
@@ -124,6 +171,9 @@ func (l *laneData) reading(g gaugeSpec, t record.Time) reading {
 		if !guide.Aim && value == guide.Value && value != 0 {
 			shown.Aside, shown.Tone = "at its "+guide.Label, warning
 		}
+	}
+	if concern := l.concern(s, t); shown.Tone == "" || concern == warning {
+		shown.Tone = concern
 	}
 	if state, unhealthy := l.matchingEntity(s, t); unhealthy {
 		shown.Aside, shown.Tone = cmp.Or(state.Short, state.State), toneOf(state.Health)
@@ -160,6 +210,29 @@ func (l *laneData) trouble(s record.Signal, t record.Time) string {
 		}
 	}
 	return ""
+}
+
+// concern returns the tone of the findings that a signal shows at a time. One that counts against the lane is a
+// warning, once it has lasted longer than is normal.
+func (l *laneData) concern(s record.Signal, t record.Time) (worst tone) {
+	t = min(t, l.End)
+	for _, f := range l.diagnosis.Findings {
+		if f.Signal != s.Name || f.Aside {
+			continue
+		}
+		// Some findings are made only at the end, though the signal has long shown them.
+		if f.From == l.End && f.Severity != record.Info && l.value(s.Name, t) == l.value(s.Name, l.End) && l.value(s.Name, t) != l.value(s.Name, 0) {
+			return warning
+		}
+		if t < f.From || t >= f.To {
+			continue
+		}
+		if f.Severity != record.Info && t-f.From > f.Normal {
+			return warning
+		}
+		worst = unusual
+	}
+	return worst
 }
 
 func (l *laneData) beliefReading(s record.Signal, t record.Time) reading {

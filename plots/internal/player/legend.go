@@ -11,16 +11,20 @@ import (
 type legendEntry struct {
 	Key   string `json:"key"`
 	Label string `json:"label"`
+	// Place is where on the time axis it is first drawn.
+	Place float64 `json:"place,omitempty"`
 }
 
 // legend returns entries for only the things that are drawn on the page.
 func (s *pageData) legend(r *record.Recording) (entries []legendEntry) {
 	add := func(drawn bool, key, label string) {
-		if e := (legendEntry{key, label}); drawn && !slices.Contains(entries, e) {
+		e := legendEntry{Key: key, Label: label}
+		if drawn && !slices.Contains(entries, e) {
 			entries = append(entries, e)
 		}
 	}
-	add(true, "truth", "truth")
+	add(len(s.Axes) == 1, "truth", s.Axes[0].Signal)
+	add(len(s.Axes) > 1, "truth", "truth")
 	for i, a := range s.Axes {
 		declared := r.Signal(a.Signal)
 		for _, c := range s.Lanes {
@@ -32,13 +36,12 @@ func (s *pageData) legend(r *record.Recording) (entries []legendEntry) {
 	}
 	for _, c := range s.Lanes {
 		for _, b := range c.Bands {
-			add(true, string(b.Kind), b.name)
-		}
-	}
-	hasRows := slices.ContainsFunc(s.Lanes, func(c card) bool { return c.Rows != nil })
-	for _, kind := range r.EntityKinds() {
-		for _, g := range kind.Gauges {
-			add(hasRows && kind.Display == record.AsRows && g.PartOf != "", "part", g.Name)
+			i := slices.IndexFunc(entries, func(e legendEntry) bool { return e.Key == string(b.Kind) && e.Label == b.name })
+			if i < 0 {
+				entries = append(entries, legendEntry{string(b.Kind), b.name, b.From})
+			} else {
+				entries[i].Place = min(entries[i].Place, b.From)
+			}
 		}
 	}
 	return entries

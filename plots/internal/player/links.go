@@ -7,7 +7,7 @@ import (
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
+	mdtext "github.com/yuin/goldmark/text"
 )
 
 // webAddress matches a URL at the start of a text. One without a scheme needs a host and two path segments, as in
@@ -22,7 +22,7 @@ type addressParser struct{}
 // Trigger returns the characters that may precede an address. goldmark treats the start of a line as a space.
 func (addressParser) Trigger() []byte { return []byte{' ', '('} }
 
-func (addressParser) Parse(parent ast.Node, block text.Reader, context parser.Context) ast.Node {
+func (addressParser) Parse(parent ast.Node, block mdtext.Reader, context parser.Context) ast.Node {
 	line, segment := block.PeekLine()
 	start := 0
 	if line[0] == ' ' || line[0] == '(' {
@@ -44,7 +44,7 @@ func (addressParser) Parse(parent ast.Node, block text.Reader, context parser.Co
 		link.Destination = append([]byte("https://"), match[0]...)
 	}
 	end := start + len(match[0])
-	link.AppendChild(link, ast.NewRawTextSegment(text.NewSegment(segment.Start+start, segment.Start+end)))
+	link.AppendChild(link, ast.NewRawTextSegment(mdtext.NewSegment(segment.Start+start, segment.Start+end)))
 	block.Advance(end)
 	return link
 }

@@ -29,6 +29,12 @@ var (
 	controlsScript string
 	//go:embed address.js
 	addressScript string
+	//go:embed cluster.js
+	clusterScript string
+	//go:embed panels.js
+	panelsScript string
+	//go:embed keys.js
+	keysScript string
 	//go:embed main.js
 	mainScript string
 	//go:embed live.js
@@ -49,8 +55,16 @@ type Options struct {
 	Links []Link
 	// Times are further times at which the cursor can rest.
 	Times []record.Time
+	// Moment, if it is not nil, limits the data to one moment.
+	Moment *Moment
 	// Live, if it is not nil, adds live.js to the page. It is the script's settings, which are encoded as JSON.
 	Live any
+}
+
+// Moment is what a page has on its screen: a time, and the lanes whose cluster views are shown.
+type Moment struct {
+	At    record.Time
+	Lanes []string
 }
 
 // livePolicy lets a live page start a worker, compile WebAssembly and fetch from its own origin. It continues the
@@ -74,12 +88,14 @@ func Data(r *record.Recording, o Options) ([]byte, error) {
 	if err := o.check(r); err != nil {
 		return nil, err
 	}
-	lesson, err := renderLesson(r.Lesson)
-	if err != nil {
-		return nil, fmt.Errorf("render the lesson: %w", err)
-	}
 	data := newPageData(r, o)
-	data.Lesson = &lesson
+	if o.Moment == nil {
+		lesson, err := renderLesson(r.Lesson)
+		if err != nil {
+			return nil, fmt.Errorf("render the lesson: %w", err)
+		}
+		data.Lesson = &lesson
+	}
 	return json.Marshal(data)
 }
 
@@ -97,7 +113,7 @@ func Write(w io.Writer, r *record.Recording, o Options) error {
 	if err != nil {
 		return fmt.Errorf("render the lesson: %w", err)
 	}
-	style, script := palette(o.Theme)+pageStyle, domScript+addressScript+chartsScript+cardsScript+controlsScript+mainScript
+	style, script := palette(o.Theme)+pageStyle, domScript+addressScript+chartsScript+cardsScript+clusterScript+panelsScript+controlsScript+keysScript+mainScript
 	var policy, live string
 	if o.Live != nil {
 		settings, err := json.Marshal(o.Live)
@@ -139,8 +155,8 @@ func palette(t *theme.Theme) string {
 	if t.Paper.G < t.Ink.G {
 		scheme = "dark"
 	}
-	return fmt.Sprintf(":root { color-scheme: %s; --paper: %s; --ink: %s; --muted: %s; --alarm: %s; --calm: %s; --notice: %s; --rule: %s; --wash: %s; --alarm-wash: %s; --calm-wash: %s; --notice-wash: %s; }\n",
-		scheme, theme.Hex(t.Paper), theme.Hex(t.Ink), theme.Hex(t.Muted), theme.Hex(t.Alarm), theme.Hex(t.Calm), theme.Hex(t.Notice),
+	return fmt.Sprintf(":root { color-scheme: %s; --paper: %s; --ink: %s; --muted: %s; --alarm: %s; --calm: %s; --notice: %s; --good: %s; --rule: %s; --wash: %s; --alarm-wash: %s; --calm-wash: %s; --notice-wash: %s; }\n",
+		scheme, theme.Hex(t.Paper), theme.Hex(t.Ink), theme.Hex(t.Muted), theme.Hex(t.Alarm), theme.Hex(t.Calm), theme.Hex(t.Notice), theme.Hex(t.Good),
 		theme.Hex(t.Tint(t.Muted, 0.3)), theme.Hex(t.Tint(t.Muted, 0.1)), theme.Hex(t.Tint(t.Alarm, 0.12)),
 		theme.Hex(t.Tint(t.Calm, 0.27)), theme.Hex(t.Tint(t.Notice, 0.45)))
 }

@@ -1,7 +1,6 @@
 package player
 
 import (
-	"reflect"
 	"slices"
 
 	"github.com/loopsim/loopsim/sim/record"
@@ -23,18 +22,6 @@ type track[T any] []change[T]
 type change[T any] struct {
 	From  int `json:"from"`
 	Value T   `json:"value"`
-}
-
-// sample calls read at every instant, in order, and keeps the values that differ from the previous one.
-func sample[T any](in instants, read func(record.Time) T) track[T] {
-	var changes track[T]
-	for i, t := range in {
-		value := read(t)
-		if i == 0 || !reflect.DeepEqual(value, changes[len(changes)-1].Value) {
-			changes = append(changes, change[T]{i, value})
-		}
-	}
-	return changes
 }
 
 // choose keeps at most limit items, in their original order. Lower ranks are kept first, and the rank that does not
