@@ -154,7 +154,13 @@ func (e *Engine) cursor(q *Request) record.Time {
 func (e *Engine) draw(q *Request) (*Response, error) {
 	o := plots.Defaults()
 	o.Theme = q.Theme
-	data, err := plots.PlayerData(e.run, o, e.cursor(q))
+	var data []byte
+	var err error
+	if len(q.MomentOf) > 0 {
+		data, err = plots.PlayerMoment(e.run, o, e.cursor(q), q.MomentOf)
+	} else {
+		data, err = plots.PlayerData(e.run, o, e.cursor(q))
+	}
 	run := &Run{Experiment: e.trial.Experiment.String(), Changes: []Change{}, Sliders: slidersOf(e.trial.Sliders())}
 	for i := range e.trial.Experiment {
 		run.Changes = append(run.Changes, Change{e.trial.Describe(i), e.trial.Missed(i, e.run)})

@@ -160,7 +160,10 @@ func BenchmarkSliderMove(b *testing.B) {
 			for b.Loop() {
 				step++
 				value := slider.Values[(slider.Current+step%2)%len(slider.Values)]
-				request := encode(b, engine.Request{Source: settings.Source, Op: engine.OpRun, Edits: []engine.Edit{{Slide: slider.Path, Value: value}}})
+				request := encode(b, engine.Request{
+					Source: settings.Source, Op: engine.OpRun, Edits: []engine.Edit{{Slide: slider.Path, Value: value}},
+					Time: base.Original.Duration.Seconds() / 2, MomentOf: []string{base.Original.Lanes[0].Name, base.Original.Lanes[1].Name},
+				})
 				trial, err := base.Apply(experiment.Experiment{{Set: slider.Path + "=" + value}})
 				if err != nil {
 					b.Fatal(err)

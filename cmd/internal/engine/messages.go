@@ -43,6 +43,8 @@ type Request struct {
 	Time   float64            `json:"time"`
 	Lane   string             `json:"lane"`
 	Target *experiment.Target `json:"target"`
+	// MomentOf, unless empty, asks for only what is on the screen at the cursor, with the cluster views of these lanes.
+	MomentOf []string `json:"momentOf"`
 }
 
 // Edit changes an experiment in one way.

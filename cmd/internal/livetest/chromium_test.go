@@ -77,7 +77,7 @@ func has(selector, text string) string {
 	return fmt.Sprintf("%s?.textContent.includes(%q)", find(selector), text)
 }
 
-const idle = `document.querySelector("#live").ariaBusy !== "true"`
+const idle = `document.querySelector("#live").ariaBusy !== "true" && !pageData.partial`
 
 // await waits until a condition holds.
 func (b browser) await(condition string) {

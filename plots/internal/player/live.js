@@ -7,15 +7,21 @@ function startLive(settings) {
   const param = "x";
   /** In milliseconds: how long a run may take before it shows Cancel, and before a newer edit replaces it. */
   const [noticeAfter, replaceAfter] = [300, 1500];
+  /** While a slider moves, only the cursor's moment is drawn. The rest follows when it has been still for this long. */
+  const completeAfter = 150;
 
   /** What the page shows. Questions are about this, and edits are made to it. */
-  let shown = { source: settings.source, experiment: "", sliders: settings.sliders, changes: 0 };
+  let shown = { source: settings.source, experiment: "", sliders: settings.sliders, changes: 0, partial: false };
   /** @type {{experiment?: string, edits: LiveEdit[]} | null} The run to start next. */
   let wanted = null;
   /** @type {{abort: AbortController, began: number} | null} The request that the engine is working on. */
   let current = null;
   /** The slider whose moves make one entry in the history. */
   let lastSlid = "";
+  /** @type {Promise<void> | null} The runs in progress, one after another. */
+  let runs = null;
+  /** @type {number | undefined} */
+  let completeTimer;
 
   const status = element("p");
   const runProblems = element("div");
@@ -67,8 +73,8 @@ function startLive(settings) {
    */
   function want(run) {
     wanted = run;
-    if (!current) void runWanted();
-    else setTimeout(replaceStale, Math.max(0, current.began + replaceAfter - performance.now()), current.abort);
+    startRuns();
+    if (current) setTimeout(replaceStale, Math.max(0, current.began + replaceAfter - performance.now()), current.abort);
   }
 
   /** @param {AbortController} abort */
@@ -81,18 +87,51 @@ function startLive(settings) {
     want({ experiment: wanted?.experiment, edits: [...(wanted?.edits ?? []), change] });
   }
 
+  function startRuns() {
+    if (runs || current) return;
+    clearTimeout(completeTimer);
+    runs = runWanted().finally(() => {
+      runs = null;
+      if (wanted) startRuns();
+      else if (shown.partial) completeTimer = setTimeout(complete, completeAfter);
+    });
+  }
+
+  /** Replaces one moment's data with that of the whole run. */
+  function complete() {
+    if (runs || current || !shown.partial) return;
+    runs = send({ op: "run" }).then((response) => {
+      runs = null;
+      if (response?.data) {
+        shown.partial = false;
+        player.load(response.data);
+      }
+      if (response?.problems) showProblems(runProblems, response.problems);
+      if (wanted) startRuns();
+    });
+  }
+
   async function runWanted() {
     while (wanted) {
       const { experiment = shown.experiment, edits } = wanted;
       const source = settings.source;
       wanted = null;
-      const pending = send({ ...source, op: "run", experiment, edits });
+      const pending = send({ ...source, op: "run", experiment, edits, momentOf: sliderOf(edits) ? player.shown() : undefined });
       const signal = current?.abort.signal;
       const response = await pending;
       if (response) drawRun(response, source, edits);
       else if (signal?.reason === "replaced") keepEdits(experiment, edits);
     }
     drawSliders(shown.sliders);
+  }
+
+  /**
+   * Returns the path of the slider that the last of some edits moved, or "".
+   * @param {LiveEdit[]} edits
+   */
+  function sliderOf(edits) {
+    const last = edits.at(-1);
+    return last && "slide" in last ? last.slide : "";
   }
 
   /**
@@ -115,11 +154,10 @@ function startLive(settings) {
       resetButton.hidden &&= !player.param(param); // it is the way out of a link that cannot run
       return;
     }
-    shown = { source, experiment: run.experiment, sliders: run.sliders, changes: run.changes.length };
+    shown = { source, experiment: run.experiment, sliders: run.sliders, changes: run.changes.length, partial: Boolean(data.partial) };
     player.load(data);
-    const last = edits.at(-1);
-    const slid = last && "slide" in last ? last.slide : "";
-    if (wanted?.experiment === undefined) player.param(param, run.experiment, { replace: !last || (slid !== "" && slid === lastSlid) });
+    const slid = sliderOf(edits);
+    if (wanted?.experiment === undefined) player.param(param, run.experiment, { replace: edits.length === 0 || (slid !== "" && slid === lastSlid) });
     lastSlid = slid;
     const hadFocus = changes.contains(document.activeElement) || document.activeElement === resetButton;
     changes.replaceChildren(...changeItems(run.changes, edit));
@@ -153,15 +191,17 @@ function startLive(settings) {
   }
 
   /**
-   * Asks about the run on show. While it is being replaced, the answer would be about the wrong run.
+   * Asks about the run on show, once the runs in progress are done. A target is dropped if its run has been replaced.
    * @param {Record<string, unknown>} request
    * @returns {Promise<LiveResponse | null>}
    */
   async function ask(request) {
-    if (current) return null;
+    const { source, experiment } = shown;
     player.pause();
+    while (runs) await runs;
+    if (current || (request.target && (source !== shown.source || experiment !== shown.experiment))) return null;
     const response = await send(request);
-    void runWanted();
+    startRuns();
     return response;
   }
 
