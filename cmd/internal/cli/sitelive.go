@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"io"
+	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -11,6 +12,7 @@ import (
 	"github.com/loopsim/loopsim/cmd/internal/enginefiles"
 	"github.com/loopsim/loopsim/cmd/internal/safefile"
 	"github.com/loopsim/loopsim/plots"
+	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -41,6 +43,16 @@ var engineKinds = map[string]safefile.Kind{
 	enginefiles.WasmName: engineKind(enginefiles.IsWasm), enginefiles.WorkerName: engineKind(enginefiles.IsWorker),
 }
 
+// present returns the names of the engine's files that a site's folder has.
+func present(site string) (names []string) {
+	for _, name := range []string{enginefiles.WasmName, enginefiles.WorkerName} {
+		if _, err := os.Lstat(filepath.Join(site, name)); err == nil {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 // find reads the engine, and checks that it can be written to a site's folder. If there is none, it warns.
 func (l *liveSite) find(cmd *cobra.Command, site string) (err error) {
 	if !l.wanted {
@@ -58,8 +70,8 @@ func (l *liveSite) find(cmd *cobra.Command, site string) (err error) {
 		return nil
 	}
 	l.files, err = enginefiles.Read(l.folder)
-	for name, kind := range engineKinds {
-		err = errors.Join(err, safefile.Check(filepath.Join(site, name), replaceable(cmd, kind)))
+	for _, name := range present(site) {
+		err = errors.Join(err, safefile.Check(filepath.Join(site, name), replaceable(cmd, engineKinds[name])))
 	}
 	return err
 }
@@ -75,6 +87,9 @@ func (l *liveSite) options(o plots.Options, runs []*record.Recording) (plots.Opt
 // write copies the engine, if there is one, into a site's folder.
 func (l *liveSite) write(cmd *cobra.Command, site string) error {
 	if l.files == nil {
+		if unused := present(site); unused != nil {
+			printWarning(cmd, "these pages only replay, so they do not use "+decl.And(unused)+" in "+site+", which can be deleted.")
+		}
 		return nil
 	}
 	copyFile := func(name string, data []byte) error {

@@ -3,6 +3,7 @@ package engine_test
 import (
 	"context"
 	"encoding/json"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -145,9 +146,9 @@ func TestVersionsMatch(t *testing.T) {
 }
 
 // BenchmarkSliderMove sets all that a slider's move costs, from the request's JSON to the response's, beside a
-// recorded run of the same scenario. The goal is a ratio of at most 3.
+// recorded run of the same scenario. It fails if the median ratio of 10 moves or more is above 3.
 func BenchmarkSliderMove(b *testing.B) {
-	for _, lesson := range []string{"missed-event", "double-create", "split-brain", "hpa-vs-pid", "windup", "full-stack", "fleet"} {
+	for _, lesson := range scenarios.Names() {
 		b.Run(lesson, func(b *testing.B) {
 			settings, e := settingsOf(b, lesson), engine.New()
 			base, err := experiment.Read(lesson, []byte(settings.Source.Scenario))
@@ -156,7 +157,8 @@ func BenchmarkSliderMove(b *testing.B) {
 			}
 			e.Handle(b.Context(), encode(b, engine.Request{Source: settings.Source, Op: engine.OpDownload})) // the page is open
 			slider, step := settings.Sliders[0], 0
-			var move, run time.Duration
+			var total time.Duration
+			var ratios []float64
 			for b.Loop() {
 				step++
 				value := slider.Values[(slider.Current+step%2)%len(slider.Values)]
@@ -170,17 +172,22 @@ func BenchmarkSliderMove(b *testing.B) {
 				}
 				began := time.Now()
 				answer := e.Handle(b.Context(), request)
-				move += time.Since(began)
+				move := time.Since(began)
 				if !strings.HasPrefix(string(answer[:10]), `{"run"`) {
 					b.Fatalf("%.200s", answer)
 				}
 				began = time.Now()
 				lab.Run(trial.Scenario, record.Full)
-				run += time.Since(began)
+				total, ratios = total+move, append(ratios, move.Seconds()/time.Since(began).Seconds())
 			}
 			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(move.Seconds()*1000/float64(b.N), "ms/move")
-			b.ReportMetric(move.Seconds()/run.Seconds(), "move/run")
+			b.ReportMetric(total.Seconds()*1000/float64(b.N), "ms/move")
+			slices.Sort(ratios)
+			median := ratios[len(ratios)/2]
+			b.ReportMetric(median, "move/run")
+			if median > 3 && len(ratios) >= 10 {
+				b.Errorf("a move costs %.1f times a recorded run", median)
+			}
 		})
 	}
 }

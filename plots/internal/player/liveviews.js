@@ -49,9 +49,6 @@ function slidersView(parent, onMove) {
       showValue();
       onMove({ slide: slider.path, value: slider.values[input.valueAsNumber] });
     });
-    input.addEventListener("keydown", (e) => {
-      if (/^(Arrow|Home|End)/.test(e.key)) e.stopPropagation(); // or the player would step too
-    });
     parent.append(liveGroup("label", "", element("span", "", slider.label, slider.path), value, input));
     return (/** @type {LiveSlider} */ latest) => {
       slider = latest;
@@ -112,7 +109,7 @@ function openLiveDialog(title, content, beside) {
   dialog.addEventListener("click", (e) => {
     if (e.target === dialog) dialog.close(); // the click was on the backdrop
   });
-  dialog.addEventListener("keydown", (e) => e.stopPropagation());
+  dialog.addEventListener("keydown", (e) => e.stopPropagation()); // what is typed here is no shortcut
   document.getElementById(dialog.id)?.remove();
   document.body.append(dialog);
   dialog.showModal();
