@@ -45,9 +45,10 @@ func NewSettings(r *record.Recording, theme string, endpoints Endpoints) (*Setti
 	}, nil
 }
 
-// Live returns figure options that make each of some runs a live page. It skips a run that is nil.
+// Live returns figure options that make each of some runs a live page. Their names must be distinct. It skips
+// a run that is nil.
 func Live(o plots.Options, endpoints Endpoints, runs ...*record.Recording) (plots.Options, error) {
-	all := map[*record.Recording]*Settings{}
+	all := map[string]*Settings{}
 	for _, r := range runs {
 		if r == nil {
 			continue
@@ -56,8 +57,8 @@ func Live(o plots.Options, endpoints Endpoints, runs ...*record.Recording) (plot
 		if err != nil {
 			return o, err
 		}
-		all[r] = settings
+		all[r.Name] = settings
 	}
-	o.Live = func(r *record.Recording) any { return all[r] }
+	o.Live = func(r *record.Recording) any { return all[r.Name] }
 	return o, nil
 }

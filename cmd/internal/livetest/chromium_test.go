@@ -82,7 +82,7 @@ const idle = `document.querySelector("#live").ariaBusy !== "true" && !pageData.p
 // await waits until a condition holds.
 func (b browser) await(condition string) {
 	b.t.Helper()
-	for end := time.Now().Add(time.Minute); b.eval(condition) != "true"; time.Sleep(30 * time.Millisecond) {
+	for end := time.Now().Add(30 * time.Second); b.eval(condition) != "true"; time.Sleep(30 * time.Millisecond) {
 		if time.Now().After(end) {
 			b.t.Fatalf("never true: %s\nthe page says: %s %s", condition, b.eval(find("#live")+"?.innerText"), b.eval("window.failure"))
 		}

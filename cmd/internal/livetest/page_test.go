@@ -53,7 +53,7 @@ func moveSliders(b browser) {
 
 func breakThings(b browser, name string) {
 	b.eval("player.seek(5)")
-	b.click(find(`#lanes [role="button"][aria-label*="node-1"]`))
+	b.click(find(`.pickable[data-target*='"kind":"node","name":"node-1"']:not([data-target*='"to"']) text`))
 	b.await(has("#live-dialog", "node-1"))
 	b.screenshot(name + "-menu")
 	b.press(kb.Enter)
