@@ -61,6 +61,8 @@
 // Loop, in loop.go, is the block diagram, with cascade.go for a loop around another and
 // transfer.go for a transfer function. Compare, in compare.go, is metrics as bars.
 //
+// A cluster moves in clusterframes.go, and clusterpace.go chooses the times of its frames.
+//
 // # Beyond one run
 //
 //	DrawSweep  sweep.go, with sweepcurve.go, sweepscale.go and heatmap.go

@@ -39,6 +39,9 @@ func frames(r *record.Recording, o Options) ([]scene.View, error) {
 		}
 		return views, nil
 	}
+	if o.Kind == Cluster && (o.Build == ByTime || o.Format == GIF) {
+		return clusterFrames(r, o, lanes), nil
+	}
 	f, err := layOut(r, o, lanes)
 	if err != nil {
 		return nil, err

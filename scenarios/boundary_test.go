@@ -23,7 +23,7 @@ import (
 
 // general are the folders whose code must work for any part, known or not. Those in them are too,
 // but for sim/record/upgrade, whose job is to know the parts of an old release.
-var general = []string{"sim/record", "sim/diagnosis", "cmd/internal/tui", "cmd/internal/report", "cmd/internal/chart", "plots"}
+var general = []string{"sim/record", "sim/diagnosis", "cmd/internal/tui", "cmd/internal/report", "cmd/internal/chart", "cmd/internal/diagram", "plots"}
 
 // vocabulary is what the general code may not name.
 type vocabulary struct {

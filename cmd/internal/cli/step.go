@@ -20,7 +20,8 @@ func newStep() *cobra.Command {
 		Long: `Step through a scenario or a saved recording, with the lanes side by side and
 what each controller believes beside the truth. With no SCENARIO, pick a lesson.
 
-Right and Left step, w asks why, i injects a fault, ? lists the keys, q quits.`,
+Right and Left step, m maps the cluster, w asks why, i injects a fault,
+? lists the keys, q quits.`,
 		Example: "  loopsim step missed-event\n  loopsim step double-create --quiz\n  loopsim step run.json --only cached",
 		Args:    argCount(0, 1, "one scenario: a file, a recording, or a lesson from `loopsim list`"),
 	}

@@ -19,6 +19,7 @@
 //
 //	layout.go          how the screen is shared out, whatever the cursor
 //	lanes.go           the table of lanes
+//	clusterpane.go     the cluster view in its place, which package diagram draws
 //	charts.go, log.go  the charts and the log beneath it
 //	row.go, format.go  a line of the screen; small helpers for its text
 //

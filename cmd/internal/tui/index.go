@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/loopsim/loopsim/cmd/internal/chart"
+	"github.com/loopsim/loopsim/plots/cluster"
 	"github.com/loopsim/loopsim/scenarios/experiment"
 	"github.com/loopsim/loopsim/scenarios/lab"
 	"github.com/loopsim/loopsim/sim/diagnosis"
@@ -46,6 +47,8 @@ type laneIndex struct {
 	// idle is parallel to the events, and marks the reconciles that the log leaves out.
 	idle    []bool
 	hasIdle bool
+	// clusterViews are the layouts of the cluster view that have been needed so far.
+	clusterViews map[cluster.Size]*cluster.View
 }
 
 func newRunIndex(r *record.Recording) *runIndex {
@@ -62,6 +65,7 @@ func newRunIndex(r *record.Recording) *runIndex {
 
 func newLaneIndex(r *record.Recording, l *record.Lane) *laneIndex {
 	k := &laneIndex{Replay: replay.New(l), diagnosis: diagnosis.Of(r, l), topics: l.Topics(), spans: r.Spans(l), beliefs: map[string]*record.Belief{}}
+	k.clusterViews = map[cluster.Size]*cluster.View{}
 	for _, s := range loopSignals(r) {
 		k.beliefs[s.Name] = r.Belief(l, s.Name)
 		if held := r.Signal(l.Loop.Output); k.beliefs[s.Name] == nil && s.Setpoint != "" && held.Setpoint == s.Setpoint {

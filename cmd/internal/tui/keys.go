@@ -6,6 +6,7 @@ import (
 	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/loopsim/loopsim/cmd/internal/diagram"
 	"github.com/loopsim/loopsim/cmd/internal/term"
 	"github.com/loopsim/loopsim/sim/record"
 	"github.com/loopsim/loopsim/sim/record/replay"
@@ -80,6 +81,7 @@ func keyMap() []group {
 		{"Look", []binding{
 			bind("Tab", "select the next lane; Shift-Tab, the previous", "tab", "shift+tab", moveHandler((*model).selectLane)),
 			bind("f", "focus: show and step through that lane alone", "f", "", actionHandler(func(m *model) { m.focus = !m.focus; m.relayout() })),
+			bind("m", "map: the cluster itself in place of the table, or back", "m", "", func(m *model, _ direction) tea.Cmd { m.toggleCluster(); return nil }),
 			bind("w", "why: the causes of the log's last event, and of any open finding", "w", "", (*model).showWhy),
 			bind("o", "objects: as they are, and as the API server and the cache have them", "o", "", actionHandler((*model).pickObject)).only(hasObjects),
 			bind("y Y", "chart the next, previous signal", "y", "Y", moveHandler((*model).chartSignal)).only(hasSignals),
@@ -146,7 +148,9 @@ func (m *model) legend() []string {
 		"disturbance, ! and ✗ are findings, and » means that the run goes on.",
 		"≠ marks what differs from the truth.", "The chart: " + m.chart.Legend(),
 	}
-	if m.displays(record.AsMarks) {
+	if m.showsCluster {
+		lines = append(lines, diagram.Legend...)
+	} else if m.displays(record.AsMarks) {
 		lines = append(lines, glyphLegend)
 	}
 	if m.decides() {

@@ -7,7 +7,7 @@ const (
 	leastLaneWidth = 17
 	// A roomy lane can list entities by name, and a wide lane can show all of an entity on one row.
 	roomyLaneWidth, wideLaneWidth = 28, 70
-	noteRows                      = 2
+	noteRows, axisRows            = 2, 2
 )
 
 // layout is how the screen is divided. It depends on the window and the run but not on the cursor, so nothing jumps
@@ -17,6 +17,8 @@ type layout struct {
 	// sections are the run's sections, and rows holds the number of rows of each.
 	sections []section
 	rows     []int
+	// pictureRows is the height of the cluster view, if that is shown in place of the sections.
+	pictureRows int
 	// charts is how many lanes are charted, each chartRows high.
 	charts, chartRows                  int
 	chartTop, noteTop, logTop, logRows int
@@ -25,7 +27,10 @@ type layout struct {
 func (m *model) tooSmall() bool { return m.width < leastWidth || m.height < leastHeight }
 
 func (m *model) layout() layout {
-	const axisRows, leastLog = 2, 3
+	const leastLog = 3
+	if m.showsCluster {
+		return m.clusterLayout()
+	}
 	l := layout{lanes: min(len(m.lanes), (m.width-gutter)/leastLaneWidth), sections: m.sections, charts: 1, chartRows: 3}
 	if m.focus {
 		l.lanes = 1

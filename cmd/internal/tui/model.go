@@ -39,6 +39,8 @@ type model struct {
 	// lane is the selected lane, which focus shows alone; scroll is the first on screen.
 	lane, scroll int
 	focus        bool
+	// showsCluster puts the cluster view in place of the table.
+	showsCluster bool
 	chart        *laneCharts
 	// signal is the charted signal, or "" for the scenario's output.
 	signal string

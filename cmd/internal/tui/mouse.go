@@ -50,6 +50,8 @@ func (m *model) point(x, y int, isClick bool) {
 		m.playing = false
 		m.goTo(replay.After(min(from, m.Duration)))
 	case !isClick:
+	case y > 0 && y < l.chartTop && m.showsCluster:
+		m.lane = m.scroll + min(x/l.laneWidth, l.lanes-1)
 	case y > 0 && y < l.chartTop && x >= gutter && !m.focus:
 		m.lane = min(m.scroll+min((x-gutter)/l.laneWidth, l.lanes-1), len(m.lanes)-1)
 	case y > l.logTop && y < m.height-1:

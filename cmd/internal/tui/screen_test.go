@@ -45,6 +45,8 @@ func TestScreens(t *testing.T) {
 		{"fleet-80x24", fleet, "d right right right", 80, 24},
 		{"trial-80x24", trial, "d d", 80, 24},
 		{"trial-140x40", trial, "d d r", 140, 40},
+		{"map-double-create-80x24", "double-create", "m v", 80, 24},
+		{"map-split-brain-160x50", "split-brain", "m v", 160, 50},
 		{"why-80x24", "double-create", "v w", 80, 24},
 		{"object-80x24", "double-create", "v r r o down down enter", 80, 24},
 	} {
@@ -61,7 +63,7 @@ func TestScreens(t *testing.T) {
 // shownIn names the page that shows a screen.
 var shownIn = map[string]string{
 	"double-create-80x24": "README.md", "missed-event-80x24": "docs/stepper.md", "split-brain-80x24": "docs/stepper.md",
-	"windup-80x24": "docs/stepper.md", "autoscalers-80x24": "docs/stepper.md",
+	"windup-80x24": "docs/stepper.md", "autoscalers-80x24": "docs/stepper.md", "map-double-create-80x24": "docs/stepper.md",
 }
 
 // rewrite replaces an expected screen, and its copy in a page if one shows it.
@@ -226,7 +228,7 @@ timeline: [{at: 0s, set: {replicas: 30}, note: "\e[1m\x9b\r\n`+strings.Repeat("l
 	database := runOf(t, `{duration: 2m, cluster: {name: a-rather-long-name, replicas: 7, storage: 1Gi}, signal: diskUsage, controllers: [operator, watchdog, edge, cached],
 timeline: [{at: 1s, bulkImport: {size: 2Gi, rate: 50MB/s}}, {at: 5s, partition: {cut: primary, for: 1m}}, {at: 9s, partition: {cut: replica}}, {at: 20s, deletePod: }]}`)
 	runs := []*record.Recording{hostile, database, runOf(t, unstable), runOf(t, autoscalers), runOf(t, scaledDatabase)}
-	keys := strings.Fields("y right right left down up r R d D v V end home tab f w o s t n ? esc esc enter pgdown pgup i c g / & u 1 x")
+	keys := strings.Fields("m m H y right right left down up r R d D v V end home tab f w o s t n ? esc esc enter pgdown pgup i c g / & u 1 x")
 	rapid.Check(t, func(r *rapid.T) {
 		u := newUser(t, Options{Run: runs[rapid.IntRange(0, len(runs)-1).Draw(r, "run")], Quiz: rapid.Bool().Draw(r, "quiz")}, 80, 24)
 		for range 25 {

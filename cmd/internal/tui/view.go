@@ -64,10 +64,13 @@ func (m *model) stepper() []string {
 	for i := range states {
 		states[i] = m.lanes[m.scroll+i].Seek(m.cursor)
 	}
-	screen := append([]string{m.header()}, m.drawLanes(l, states)...)
+	draw := pick(m.showsCluster, m.drawClusters, m.drawLanes)
+	screen := append([]string{m.header()}, draw(l, states)...)
 	screen = append(screen, m.chart.draw(m, l, states)...)
 	screen = append(screen, m.note(&states[m.lane-m.scroll])...)
-	screen = append(screen, m.drawLog(l)...)
+	if l.logRows > 0 {
+		screen = append(screen, m.drawLog(l)...)
+	}
 	return append(screen, m.footer())
 }
 
@@ -148,7 +151,7 @@ func (m *model) hints() string {
 		text    string
 		offered bool
 	}{
-		{"→ step", true}, {"r decision", decides}, {"Space play", !decides}, {"Tab lane", several}, {"w why", true}, {"i inject", scenario},
+		{"→ step", true}, {"r decision", decides}, {"Space play", !decides}, {"Tab lane", several}, {pick(m.showsCluster, "m table", "m map"), true}, {"w why", true}, {"i inject", scenario},
 		{"y signal", decides && hasSignals(m.runIndex)}, {"t lesson", m.Lesson != ""}, {"o objects", hasObjects(m.runIndex)}, {"v violation", len(m.verdictDrops) > 0 && m.quiz == nil && !m.futureHidden},
 		{"f focus", several}, {"c change", scenario}, {"s source", hasSource(m.runIndex)}, {"↓ event", true},
 	} {
