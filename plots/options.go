@@ -75,11 +75,15 @@ const (
 	maxPanels        = 18
 )
 
+// AllLanes, as the Highlight, gives each lane its own colour.
+const AllLanes = "all"
+
 // MaxStacked is how many lanes a timeline has room for.
 const MaxStacked = 3
 
 // Options say what to draw. [Defaults] gives a set to start from.
 type Options struct {
+	// Kind, if empty, is that of the scenario's own figure, or else Response.
 	Kind   Kind
 	Format Format
 	Layout Layout
@@ -93,6 +97,9 @@ type Options struct {
 	// Signals are the signals that a response figure shows. The default is the output and, if it is informative, the
 	// control signal.
 	Signals []string
+	// Highlight names the lanes to pick out in colour; the others are grey. [AllLanes] gives each lane its own colour.
+	// The default is the scenario's choice, or else the worst lane.
+	Highlight []string
 	// From and To are the part of the run to show. To may be past its end.
 	From, To record.Time
 	// Until stops the figure at a time, as a frame of a build does.
@@ -108,11 +115,17 @@ type Options struct {
 
 // Defaults returns the options of a plain slide.
 func Defaults() Options {
-	return Options{Kind: Response, Format: PNG, Layout: Auto, Build: Still, Theme: theme.All[0].Name, Width: 1920, Height: 1080, To: record.Never, Until: record.Never, At: record.Never}
+	return Options{Format: PNG, Layout: Auto, Build: Still, Theme: theme.All[0].Name, Width: 1920, Height: 1080, To: record.Never, Until: record.Never, At: record.Never}
 }
 
 // Check refuses the options that no run could be drawn with.
 func (o *Options) Check() error {
+	checked := *o
+	checked.Kind = cmp.Or(o.Kind, Response) // a scenario's own kind is used only with options that suit it
+	return checked.check()
+}
+
+func (o *Options) check() error {
 	short, long := min(o.Width, o.Height), max(o.Width, o.Height)
 	switch {
 	case !slices.Contains(Kinds, o.Kind) || !slices.Contains(Formats, o.Format) || o.theme() == nil:
@@ -159,6 +172,7 @@ func (o *Options) page() scene.Page {
 
 // resolve returns the options as they apply to one run.
 func (o Options) resolve(r *record.Recording) (Options, error) {
+	o.Kind = cmp.Or(o.Kind, Response)
 	if err := checkKind(r, o.Kind); err != nil {
 		return o, err
 	}
@@ -190,7 +204,7 @@ func (o Options) resolve(r *record.Recording) (Options, error) {
 // is run.
 func (o *Options) CheckLanes(scenario string, lanes int) error {
 	switch {
-	case lanes > maxLanes && o.Format != HTML && (o.Kind == Response || o.Kind == Compare):
+	case lanes > maxLanes && o.Format != HTML && (o.Kind == "" || o.Kind == Response || o.Kind == Compare):
 		return fmt.Errorf("a figure has room for %d lanes, and %s has %d: pick some with --only", maxLanes, scenario, lanes)
 	case lanes > maxFrames && o.byLanes():
 		return fmt.Errorf("a frame for each of %d lanes is past the limit of %d frames: pick some with --only", lanes, maxFrames)
