@@ -22,6 +22,8 @@ type clusterFigure struct {
 	panels []clusterPanel
 	// textScale shrinks the lanes' names and captions when the lanes are in two rows.
 	textScale float64
+	// outcomeFrom is the time from which each lane has its verdict's mark, and its outcome as the caption.
+	outcomeFrom record.Time
 }
 
 type clusterPanel struct {
@@ -41,7 +43,7 @@ const (
 )
 
 // clusterLanes returns the lanes that a cluster figure shows, in the scenario's order. If there are too many, it
-// keeps the worst and those that did best.
+// keeps the worst, and the nearest to it of those with the best verdicts. Neighbours tend to differ in only one way.
 func clusterLanes(r *record.Recording, o Options) []*record.Lane {
 	lanes, most := allLanes(r), 2
 	if o.EachLane {
@@ -50,24 +52,22 @@ func clusterLanes(r *record.Recording, o Options) []*record.Lane {
 	if len(lanes) <= most {
 		return lanes
 	}
-	// The lanes are taken out from the worst on, so the best are those that remain.
-	rest := *r
-	rest.Lanes = slices.Clone(r.Lanes)
-	kept := []string{diagnosis.WorstLane(r).Name}
-	for len(rest.Lanes) >= most {
-		name := diagnosis.WorstLane(&rest).Name
-		i := slices.IndexFunc(rest.Lanes, func(l record.Lane) bool { return l.Name == name })
-		rest.Lanes = slices.Delete(rest.Lanes, i, i+1)
+	worst := diagnosis.WorstLane(r)
+	verdicts := []record.Verdict{record.Degraded, record.Failed} // any other is better
+	distance := func(l *record.Lane) int {
+		offset := slices.Index(lanes, l) - slices.Index(lanes, worst)
+		return max(offset, -offset)
 	}
-	for i := range rest.Lanes {
-		kept = append(kept, rest.Lanes[i].Name)
-	}
-	return slices.DeleteFunc(lanes, func(l *record.Lane) bool { return !slices.Contains(kept, l.Name) })
+	others := slices.DeleteFunc(slices.Clone(lanes), func(l *record.Lane) bool { return l == worst })
+	slices.SortStableFunc(others, func(a, b *record.Lane) int {
+		return cmp.Or(slices.Index(verdicts, a.Summary.Verdict)-slices.Index(verdicts, b.Summary.Verdict), distance(a)-distance(b))
+	})
+	return slices.DeleteFunc(lanes, func(l *record.Lane) bool { return slices.Contains(others[most-1:], l) })
 }
 
 func newClusterFigure(f *figure) *clusterFigure {
 	const gap = 48
-	c, room := &clusterFigure{page: f, textScale: 1}, f.room
+	c, room := &clusterFigure{page: f, textScale: 1, outcomeFrom: record.Never}, f.room
 	room.Top += 10
 	size, columns := c.chooseGrid(room, gap)
 	rows := (len(f.lanes) + columns - 1) / columns
@@ -109,18 +109,30 @@ func (c *clusterFigure) chooseGrid(room scene.Box, gap float64) (size cluster.Si
 }
 
 // keyTime returns the time of the worst lane's most important moment. A fault often begins alike in every lane. If the
-// outputs are still the same at that moment, keyTime moves on through the finding until they differ.
+// outputs are still the same at that moment, keyTime moves on through the finding until they differ. A finding that
+// is about the whole run has its moment at the end, and then keyTime goes back to when they last differed.
 func (c *clusterFigure) keyTime() record.Time {
-	const steps = 8
+	const steps, samples = 8, 200
 	f, worst := c.page, diagnosis.WorstLane(c.page.run)
 	moments := f.diagnosis(worst).Moments()
 	i := slices.IndexFunc(moments, func(m diagnosis.Moment) bool { return f.From <= m.At && m.At <= f.To })
 	if i < 0 {
 		return f.To
 	}
-	output := f.run.Series(worst, f.run.Output)
+	output, compared := f.run.Series(worst, f.run.Output), clusterLanes(f.run, f.Options)
+	differs := func(at record.Time) bool {
+		return slices.ContainsFunc(compared, func(l *record.Lane) bool { return f.run.Series(l, f.run.Output).At(at) != output.At(at) })
+	}
 	t := min(settled(worst, output, moments[i].At), f.To)
-	finding, compared := f.diagnosis(worst).Worst(), clusterLanes(f.run, f.Options)
+	if t == f.To {
+		for sample := range record.Time(samples) {
+			if at := f.To - (f.To-f.From)/samples*sample; differs(at) {
+				return at
+			}
+		}
+		return t
+	}
+	finding := f.diagnosis(worst).Worst()
 	if finding == nil || finding.To <= t {
 		return t
 	}
@@ -129,7 +141,7 @@ func (c *clusterFigure) keyTime() record.Time {
 		if step > 0 {
 			at = max(t, at-at%record.Late)
 		}
-		if slices.ContainsFunc(compared, func(l *record.Lane) bool { return f.run.Series(l, f.run.Output).At(at) != output.At(at) }) {
+		if differs(at) {
 			return at
 		}
 	}
@@ -178,12 +190,30 @@ func (c *clusterFigure) sceneAt(t record.Time) *scene.Scene {
 		y := p.area.Top + 0.4*clusterHeading*c.textScale
 		clock := s.Pen().Named("clock").Text(f.plain(bodySize*c.textScale, f.ink.Muted), scene.Pt(p.area.Right, y), scene.Right, "at "+c.clockOf(t))
 		name := f.bold(largeSize*c.textScale, f.laneStyle(p.lane).Color)
-		s.Pen().Named("lane").Text(name, scene.Pt(p.area.Left, y), scene.Left, name.FitName(p.lane.Name, clock.Left-p.area.Left-30))
+		room := clock.Left - p.area.Left - 30 - markRoom(name.Size)
+		right := s.Pen().Named("lane").Text(name, scene.Pt(p.area.Left, y), scene.Left, name.FitName(p.lane.Name, room)).Right
 
-		st, lines := f.plain(smallSize*c.textScale, f.ink.Ink).Shrink(c.captionAt(p, t), p.area.Width(), 2, leastSize*c.textScale)
+		caption, style := c.captionAt(p, t), f.plain(smallSize*c.textScale, f.ink.Ink)
+		if t >= c.outcomeFrom && f.showsOutcome(p.lane) {
+			caption = outcomeCaption(p.lane.Summary, style, p.area.Width())
+			radius, verdict := 0.38*name.Size, p.lane.Summary.Verdict
+			f.drawMark(s.Pen().Named("verdict "+p.lane.Name+" "+string(verdict)), verdict, scene.Pt(right+0.25*name.Size+radius, y), radius)
+		}
+		st, lines := style.Squeeze(caption, p.area.Width(), 2, leastSize*c.textScale, leastSize*c.textScale)
 		s.Pen().Named("caption").Lines(st, scene.Pt(p.area.Left, p.area.Bottom-(clusterCaption-12)*c.textScale), scene.Left, lines)
 	}
 	return &s
+}
+
+// outcomeCaption returns as much of a lane's sentence as fits two lines, so that it can be read from a distance.
+func outcomeCaption(s record.Summary, style scene.Style, width float64) (caption string) {
+	for _, part := range []record.Summary{s, {Outcome: s.Outcome, Cause: s.Cause}, {Outcome: s.Outcome}} {
+		caption = "Outcome: " + part.String() + "."
+		if _, whole := style.Wrap(caption, width, 2); whole {
+			break
+		}
+	}
+	return caption
 }
 
 // captionAt returns the sentence of a lane's latest moment, with its time if that has passed.
@@ -204,11 +234,16 @@ func (c *clusterFigure) captionAt(p *clusterPanel, t record.Time) string {
 	return "At " + c.clockOf(m.At) + ": " + m.Text
 }
 
-// cluster draws the lanes at the time of the option At, or else at the most important moment.
+// cluster draws the lanes at the time of the option At, or else at the most important moment. That one picture has to
+// stand for the whole run, so its captions are the lanes' outcomes.
 func (f *figure) cluster() {
 	c, t := newClusterFigure(f), f.At
 	if t == record.Never {
-		t = c.keyTime()
+		t, c.outcomeFrom = c.keyTime(), 0
+	}
+	for i := range c.panels { // once a lesser moment has passed, it says nothing about the picture
+		p := &c.panels[i]
+		p.moments = slices.DeleteFunc(p.moments, func(m diagnosis.Moment) bool { return m.Weight < diagnosis.Minor && t-m.At >= record.Late })
 	}
 	f.Scene = c.sceneAt(t)
 }

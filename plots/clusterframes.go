@@ -56,10 +56,10 @@ func (c *clusterFigure) captionOnly(stops []diagnosis.Stop, end record.Time) {
 				kept = append(kept, caption)
 			}
 		}
-		if end == c.page.To && c.page.showsOutcome(p.lane) {
-			kept = append(kept, diagnosis.Moment{At: end, Text: "Outcome: " + p.lane.Summary.String() + "."})
-		}
 		p.moments = kept
+	}
+	if end == c.page.To {
+		c.outcomeFrom = end
 	}
 }
 
@@ -108,6 +108,9 @@ func (c *clusterFigure) animatedViews(end record.Time) []scene.View {
 // readingTime returns how long to pause at a time, for the longest caption that is new then.
 func (c *clusterFigure) readingTime(t record.Time) time.Duration {
 	const least, perLetter, most = 1200 * time.Millisecond, 20 * time.Millisecond, 4 * time.Second
+	if t >= c.outcomeFrom {
+		return most
+	}
 	letters := 0
 	for _, p := range c.panels {
 		for _, m := range p.moments {

@@ -61,7 +61,11 @@
 // Loop, in loop.go, is the block diagram, with cascade.go for a loop around another and
 // transfer.go for a transfer function. Compare, in compare.go, is metrics as bars.
 //
-// A cluster moves in clusterframes.go, and clusterpace.go chooses the times of its frames.
+// Cluster, in clusterfigure.go, chooses the lanes and the moment. Package cluster lays each picture out:
+//
+//	clusterpaint.go    paints a picture on the scene
+//	clusterframes.go   the frames of a build or a GIF
+//	clusterpace.go     the times of a GIF's frames
 //
 // # Beyond one run
 //

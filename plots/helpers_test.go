@@ -90,7 +90,7 @@ func ofKind(kind Kind) Options { return with(func(o *Options) { o.Kind = kind })
 // kindsOf returns the kinds that a run can be drawn as.
 func kindsOf(r *record.Recording) []Kind {
 	if r.Lanes[0].Loop.Transfer != nil {
-		return []Kind{Response, Loop, Compare}
+		return []Kind{Response, Loop, Compare, Cluster}
 	}
 	return Kinds
 }

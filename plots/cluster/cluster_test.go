@@ -149,6 +149,18 @@ func TestTheCacheShowsWhatItLacks(t *testing.T) {
 	}
 }
 
+// Neither controller watches the object that the user changes, which is the point of each lesson.
+func TestAnObjectThatTheTimelineChangesIsShown(t *testing.T) {
+	for _, c := range [][3]string{{"cron-backup", "handlers", "CronJob"}, {"dependencies", "no-watch", "Secret"}} {
+		p := pictureAt(run(t, c[0], c[1]), time.Minute)
+		for _, table := range []string{"server", "controller/cache"} {
+			if !says(cluster.Picture{Boxes: []cluster.Box{box(t, p, table)}}, c[2]) {
+				t.Errorf("%s: %s has no %s", c[0], table, c[2])
+			}
+		}
+	}
+}
+
 func TestADroppedEventNeverArrives(t *testing.T) {
 	for lane, route := range map[string]string{"edge": "watch", "cached": "deliver"} {
 		r := run(t, "missed-event", lane)

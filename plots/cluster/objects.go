@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
@@ -38,6 +39,7 @@ type objectPlace struct{ kind, slot int }
 const (
 	holdsSpec = iota
 	isCounted
+	isChangedByTimeline
 	isWritten
 	isWatchedAndChanged
 	isOneOfFewWatched
@@ -114,9 +116,12 @@ func rankKinds(v *View) (kinds []*objectKind) {
 		if k == nil || e.Type != record.Change && (e.Type != record.Cache || !l.Owns(e.Actor)) {
 			continue
 		}
-		if e.Type == record.Change && l.Owns(e.Actor) {
+		switch cause := l.Event(e.Cause); {
+		case e.Type == record.Change && cause != nil && cause.Type == record.Action && cause.At == e.At && !hasEntities(l, k.name):
+			k.rank = min(k.rank, isChangedByTimeline)
+		case e.Type == record.Change && l.Owns(e.Actor):
 			k.rank = min(k.rank, isWritten)
-		} else if k.watched {
+		case k.watched:
 			k.rank = min(k.rank, isWatchedAndChanged)
 		}
 		// An object keeps its place until its deletion has reached the cache too.
@@ -127,6 +132,11 @@ func rankKinds(v *View) (kinds []*objectKind) {
 	kinds = slices.DeleteFunc(kinds, func(k *objectKind) bool { return k.rank == unranked })
 	slices.SortStableFunc(kinds, func(a, b *objectKind) int { return cmp.Compare(a.rank, b.rank) })
 	return kinds
+}
+
+// hasEntities reports whether the plant's column shows a kind of object.
+func hasEntities(l *record.Lane, kind string) bool {
+	return slices.ContainsFunc(l.EntityKinds, func(k record.EntityKind) bool { return strings.EqualFold(k.Name, kind) })
 }
 
 // stateOf returns the state of an object. One that has no meaningful state has its kind there.
@@ -242,7 +252,9 @@ func (t *objectTable) drawTable(m *moment, table Box, objects []shownObject) {
 	for i, k := range t.kinds {
 		tally, y, room := &tallies[i], k.top+kindHeading/2-2, width
 		if table.ID == cacheID && !k.watched && tally.present == 0 {
-			table.Lines = appendText(table.Lines, plain(smallSize, Muted).optional(x, y, width, k.name+": not watched", "not watched"))
+			style := plain(smallSize, Muted)
+			table.Lines = appendText(table.Lines, style.line(x, y, width, k.name))
+			table.Lines = appendText(table.Lines, style.line(x+cellInset, y+kindHeading, width-cellInset, "not watched"))
 			continue
 		}
 		count := Text{}

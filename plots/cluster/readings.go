@@ -137,7 +137,7 @@ func (r *readings) value(m *moment, s record.Signal) (string, record.Health) {
 	}
 	setpoint, health := r.run.Signal(s.Setpoint), record.Healthy
 	wanted := r.run.Series(r.lane, s.Setpoint).AsOf(m.now).Value
-	if wanted != value && s.Unit.IsCount() && !setpoint.Demand {
+	if s.Unit.IsCount() && (value < wanted || value > wanted && !setpoint.Demand) {
 		health = record.Warning
 	}
 	if setpoint.Demand {

@@ -1,5 +1,6 @@
 // Package lab runs a scenario: it builds one world for each lane, applies the
-// timeline to it, and gathers the results into a Recording.
+// timeline to it, and gathers the results into a Recording. Start with [Run].
+// As each lane ends, it asks sim/diagnosis for the lane's summary.
 //
 // Every world gets the same seed and the same disturbances, and shares nothing
 // that changes with any other. So lanes can run in parallel, and a lane's

@@ -16,8 +16,7 @@
 //	averted.go    what went wrong but did no harm
 //	explain.go    the answers of `why`, with chain.go and sentence.go
 //	blame.go      the timeline entries and the options that are worth a rerun
-//	questions.go  answers about one event, time or object
-//	directcauses.go what led directly to an event
+//	questions.go  answers about one event, time or object; directcauses.go finds what led directly to an event
 //	moments.go    the instants that are worth stopping at; stops.go merges those of several lanes
 //	verdict.go    the points at which the verdict gets worse
 //	alerts.go     why an alert fired, or did not

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"image"
 	"math"
+	"slices"
 
 	"github.com/loopsim/loopsim/cmd/internal/term"
 	"github.com/loopsim/loopsim/plots/cluster"
@@ -28,6 +29,9 @@ type route struct {
 	cells []image.Point
 }
 
+// leastLabel is the width to which the label of a token or a partition may be cut. An arrow's label is whole or absent.
+const leastLabel = 6
+
 func (d *drawing) drawArrows() {
 	routes := make(map[string]route, len(d.picture.Arrows))
 	for i := range d.picture.Arrows {
@@ -42,13 +46,13 @@ func (d *drawing) drawArrows() {
 		d.drawToken(&t, d.cellOn(routes[t.Arrow], t.At))
 	}
 	for _, t := range d.picture.Tokens {
-		d.drawLabel(t.Label, routes[t.Arrow])
+		d.drawLabel(t.Label, routes[t.Arrow], leastLabel)
 	}
 	for _, c := range d.picture.Cuts {
-		d.drawLabel(c.Label, route{})
+		d.drawLabel(c.Label, route{}, leastLabel)
 	}
 	for _, a := range d.picture.Arrows {
-		d.drawLabel(a.Label, routes[a.ID])
+		d.drawLabel(a.Label, routes[a.ID], term.Width(a.Label.Text))
 	}
 }
 
@@ -65,6 +69,10 @@ func (d *drawing) routeOf(a *cluster.Arrow) route {
 	cells[0], cells[last] = d.port(a.From, path[0], path[1]), d.port(a.To, path[last], path[last-1])
 	if last == 1 {
 		return d.straightRoute(a, cells[0], cells[1])
+	}
+	if source := d.boxes[a.From]; last == 2 && source != nil && path[0].Y == path[1].Y && path[2].Y < path[1].Y {
+		// An arrow that turns upwards must set off below its head, or it would run through the box that it points at.
+		cells[0].Y = max(cells[0].Y, min(cells[2].Y+1, source.cells.Max.Y-1))
 	}
 	follow := func(i, known int) {
 		at, from := &cells[i], cells[known]
@@ -254,9 +262,9 @@ func (d *drawing) drawToken(t *cluster.Token, at image.Point) {
 	d.put(best, glyph, styleOf(t.Tone, false), text)
 }
 
-// drawLabel writes a label in the free cells nearest to its place beside a route, cut short if it must be.
-func (d *drawing) drawLabel(t cluster.Text, r route) {
-	const reachAcross, reachDown, leastWidth = 22, 3, 6
+// drawLabel writes a label in the free cells nearest to its place beside a route, cut to no less than a width.
+func (d *drawing) drawLabel(t cluster.Text, r route, leastWidth int) {
+	const reachAcross, reachDown = 22, 3
 	if t.Text == "" {
 		return
 	}
@@ -266,11 +274,15 @@ func (d *drawing) drawLabel(t cluster.Text, r route) {
 		want.Y = at.Y + cmp.Compare(math.Round(t.Y/t.Size), math.Round(on.Y/t.Size))
 	}
 	whole := term.Width(span.Text)
+	// A label that strayed into a box would be read as part of the box's own text.
+	inBox := slices.ContainsFunc(d.picture.Boxes, func(b cluster.Box) bool {
+		return b.X <= t.X && t.X <= b.X+b.W && b.Y <= t.Y && t.Y <= b.Y+b.H
+	})
 	best, room, least := want, 0, math.MaxInt
 	for dy := -reachDown; dy <= reachDown; dy++ {
 		for dx := -reachAcross; dx <= reachAcross; dx++ {
 			at := want.Add(image.Pt(dx, dy))
-			free, cost := d.freeCells(at, whole)
+			free, cost := d.freeCells(at, whole, inBox)
 			cost += abs(dx) + 6*abs(dy) + 4*(whole-free)
 			if free >= min(whole, leastWidth) && cost < least {
 				best, room, least = at, free, cost
@@ -281,14 +293,14 @@ func (d *drawing) drawLabel(t cluster.Text, r route) {
 }
 
 // freeCells returns how many cells from one on a label may take, up to a width, and the cost of covering them.
-func (d *drawing) freeCells(at image.Point, width int) (free, cost int) {
+func (d *drawing) freeCells(at image.Point, width int, inBox bool) (free, cost int) {
 	if before := at.Sub(image.Pt(1, 0)); before.X >= 0 && d.at(before).holds == text {
 		return 0, 0
 	}
 	for ; free < width; free++ {
 		switch c := d.at(at.Add(image.Pt(free, 0))); {
 		case c.holds == blank:
-		case c.holds == interior:
+		case c.holds == interior && inBox:
 			cost++
 		case c.holds == line && c.joins == west|east && c.glyph != "╳":
 			cost += 2
