@@ -121,7 +121,10 @@ async function fly(token, path, from, to, delay = 0) {
   const frames = Array.from({ length: 25 }, (_, i) => ({ transform: along(path, from + ((to - from) * i) / 24) }));
   token.classList.add("flying");
   const flight = token.animate(frames, { duration: 120 + Math.abs(to - from) * flightTime, delay, fill: "backwards" });
-  await new Promise((resolve) => (flight.onfinish = flight.oncancel = resolve));
+  await new Promise((resolve) => {
+    flight.onfinish = resolve;
+    flight.oncancel = resolve;
+  });
   token.classList.remove("flying");
 }
 
@@ -167,8 +170,11 @@ function drawPose(g, pose, was, moving) {
   if (!isToken(shapes[0])) return;
   const [token, path, from, to] = [find(g, ".token"), pathOf(shapes[0]), was.progress ?? 0, pose.progress ?? 0];
   token.style.transform = along(path, to);
-  if (!moving) token.getAnimations().forEach((flight) => flight.cancel());
-  else if (from !== to && token.getAnimations().length === 0) void fly(token, path, from, to);
+  if (!moving) {
+    for (const flight of token.getAnimations()) flight.cancel();
+  } else if (from !== to && token.getAnimations().length === 0) {
+    void fly(token, path, from, to);
+  }
 }
 
 /**
@@ -201,7 +207,7 @@ function makePickable(svg, detail, lane) {
     stop = thingOf(e) ?? stop;
     update();
   });
-  view.addEventListener("focusout", () => (detail.textContent = ""));
+  view.addEventListener("focusout", () => detail.replaceChildren());
   view.addEventListener("click", (e) => {
     const thing = thingOf(e);
     if (thing) pick(thing);
@@ -264,7 +270,7 @@ function newClusterView(view, lane) {
       below = thing.g ?? below;
     }
     const room = Math.max(maxPassing - passing.childElementCount, 0);
-    passed.slice(0, room).forEach(({ last, from }, i) => void pass(passing, last, from, 60 * i));
+    for (const [i, { last, from }] of passed.slice(0, room).entries()) void pass(passing, last, from, 60 * i);
     updateFocus();
     if (hadFocus && !svg.contains(document.activeElement)) /** @type {SVGElement | null} */ (svg.querySelector('[tabindex="0"]'))?.focus({ preventScroll: true });
   };

@@ -284,7 +284,9 @@ function startLive(settings) {
   followAddress();
   if (settings.watch) void watchFiles(settings.watch);
   compiled?.then(
-    () => (loading = false),
+    () => {
+      loading = false;
+    },
     (error) => {
       usable = false;
       const lost = player.param(param) ? ", without the changes in this link" : "";

@@ -65,7 +65,7 @@ function slidersView(parent, onMove) {
       updates = sliders.map(add);
       drawn = names;
     }
-    sliders.forEach((slider, i) => updates[i](slider));
+    for (const [i, slider] of sliders.entries()) updates[i](slider);
   };
 }
 
@@ -137,7 +137,9 @@ function offerList(offers, onChoose) {
     const checkbox = document.createElement("input");
     checkbox.type = "checkbox";
     checkbox.checked = offerEverywhere;
-    checkbox.addEventListener("change", () => (offerEverywhere = checkbox.checked));
+    checkbox.addEventListener("change", () => {
+      offerEverywhere = checkbox.checked;
+    });
     list.append(liveGroup("label", "", checkbox, "Do the same in the other lanes"));
   }
   return list;

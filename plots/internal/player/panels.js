@@ -151,7 +151,7 @@ function newPanel(lane, place, shown) {
   const [decision, flags] = [find(panel, ".decision"), find(panel, ".flags")];
   return [
     newClusterView(find(panel, ".view"), lane),
-    ...(lane.decision ? [follow(lane.decision, (text) => (decision.textContent = text))] : []),
+    ...(lane.decision ? [follow(lane.decision, (text) => decision.replaceChildren(...(text ? [text] : [])))] : []),
     ...(lane.standings ?? []).map((standing) => newStatusRow(find(panel, ".standings"), standing)),
     follow(lane.flags, (all) => flags.replaceChildren(...(all ?? []).map((flag) => element("li", flag.tone, flag.text, flag.detail)))),
     newCaption(panel, lane, shown),
