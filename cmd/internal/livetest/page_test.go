@@ -143,3 +143,13 @@ func TestTheCourseOnAPhone(t *testing.T) {
 	b.press(kb.ArrowRight)
 	b.await("player.time() > 0")
 }
+
+func TestTheControlsLeaveRoomForEveryLane(t *testing.T) {
+	b := newBrowser(t)
+	b.do(chromedp.EmulateViewport(1366, 657))
+	course := serve(t)
+	for _, lesson := range []string{"hpa-vs-pid", "saga"} {
+		b.open(link(course+lesson+".html", "seed=2"))
+		b.await(changes(1) + " && " + find("#stage") + ".offsetHeight <= innerHeight")
+	}
+}

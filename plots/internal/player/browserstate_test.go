@@ -134,3 +134,14 @@ func TestBrowserMovesTokensUnlessMotionIsReduced(t *testing.T) {
 	b.open(r, whole(r), 1920, 1080)
 	b.want(moved, "false")
 }
+
+func TestBrowserKeepsAWideFontInItsBoxes(t *testing.T) {
+	b := newBrowser(t)
+	r := lesson(t, "split-brain")
+	b.open(r, whole(r), 1920, 1080)
+	// Wide letters stand for a substitute font, whichever fonts this machine has.
+	b.eval(`window.texts = pageData.atlas.shapes.filter(s => s.text), texts.forEach((s, i) => s.text = "W".repeat(s.text.length) + i), redraw()`)
+	const drawn = `[...document.querySelectorAll(".picture text")]`
+	b.want(drawn+`.length > 20`, "true")
+	b.want(drawn+`.filter(e => e.getBBox().width > 1.1 * texts.find(s => s.text === e.textContent).w + 2).length`, "0")
+}

@@ -54,6 +54,18 @@ function stroked(e, shape) {
   return e;
 }
 
+const pictureFont = 'Arial, "Liberation Sans", Helvetica, sans-serif';
+const textMeasurer = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
+
+/**
+ * Returns the width of a text in this browser's font, without making it lay the page out.
+ * @param {Shape} shape
+ */
+function widthOf({ text = "", size = 0, bold }) {
+  textMeasurer.font = `${bold ? 700 : 400} 100px ${pictureFont}`;
+  return (textMeasurer.measureText(text).width * size) / 100;
+}
+
 /** @param {Shape} shape */
 function drawArrow(shape) {
   const path = pathOf(shape);
@@ -99,6 +111,11 @@ function drawShape(shape) {
       const text = svgElement("text", { x, y, dy: "0.35em", "font-size": shape.size ?? 0, "font-weight": shape.bold ? 700 : 400 });
       text.style.fill = colorOf(shape);
       text.textContent = shape.text ?? "";
+      // Go has made room for a font like Arial. A wider substitute would run out of its box.
+      if (widthOf(shape) > w) {
+        text.setAttribute("textLength", String(w));
+        text.setAttribute("lengthAdjust", "spacingAndGlyphs");
+      }
       return [text];
     }
     case "arrow":
@@ -231,7 +248,7 @@ function newClusterView(view, lane) {
   if (!lane.picture) return () => {};
   const { width, height, things: tracks } = lane.picture;
   const label = `The cluster in ${lane.name}. The up and down arrows move between its parts, and Enter picks one.`;
-  const svg = svgElement("svg", { class: "picture", viewBox: `0 0 ${width} ${height}`, role: "group", "aria-label": label });
+  const svg = svgElement("svg", { class: "picture", viewBox: `0 0 ${width} ${height}`, "font-family": pictureFont, role: "group", "aria-label": label });
   const [layer, passing] = [svgElement("g"), svgElement("g", { class: "passing", "aria-hidden": "true" })];
   svg.append(layer, passing);
   view.prepend(svg);

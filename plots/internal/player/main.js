@@ -31,15 +31,23 @@ function drawFrame() {
   reserveCue();
 }
 
+/** Gives the cards the roomiest layout that suits their number, and a tighter one if they push the player out of the window. */
+function fitCards() {
+  const count = pageData.lanes.length;
+  const rows = count > cardsInColumn ? Math.ceil(count / 2) : count;
+  const { classList } = byId("lanes");
+  classList.toggle("compact", rows > (pageData.axes.length > 2 ? 2 : 4));
+  classList.toggle("dense", rows > 6);
+  for (const layout of ["compact", "dense"]) {
+    if (wideScreen.matches && rows > 2 && byId("stage").offsetHeight > innerHeight + 1) classList.add(layout);
+  }
+}
+
 function buildPage() {
   ({ steps, seconds } = pageData);
   lastInstant = seconds.length - 1;
   if (!pageData.partial) drawFrame();
-  const count = pageData.lanes.length;
-  const rows = count > cardsInColumn ? Math.ceil(count / 2) : count;
-  byId("stage").classList.toggle("two-columns", count > cardsInColumn);
-  byId("lanes").classList.toggle("compact", rows > (pageData.axes.length > 2 ? 2 : 4));
-  byId("lanes").classList.toggle("dense", rows > 6);
+  byId("stage").classList.toggle("two-columns", pageData.lanes.length > cardsInColumn);
   byId("lanes").replaceChildren();
   cardViews = [...pageData.lanes.flatMap(newCard), follow(pageData.cue, drawCue)];
   drawResults();
@@ -66,6 +74,7 @@ function keepingFocus(rebuild) {
 function showPanels() {
   views = [...cardViews, ...newPanels()];
   moveTo(cursor);
+  fitCards();
 }
 
 function redraw() {
@@ -114,5 +123,8 @@ onAddressChange(() => {
   for (const callback of navigateCallbacks) callback();
 });
 for (const screen of [roomyScreen, wideScreen]) screen.addEventListener("change", redraw);
+addEventListener("resize", fitCards);
+// A live page's controls take room from the cards, and grow with the list of changes.
+for (const controls of document.querySelectorAll("#live")) new ResizeObserver(() => requestAnimationFrame(fitCards)).observe(controls);
 
 player.load(pageData);

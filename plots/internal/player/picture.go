@@ -109,7 +109,7 @@ func (a *atlas) addRect(kind shapeKind, r cluster.Rect, look cluster.Look) {
 
 func (a *atlas) addText(t cluster.Text) {
 	if t.Text != "" {
-		a.add(shape{Kind: textShape, X: rounded(t.X), Y: rounded(t.Y), Look: cluster.Look{Tone: t.Tone}, Text: t.Text, Size: rounded(t.Size), Bold: t.Bold})
+		a.add(shape{Kind: textShape, X: rounded(t.X), Y: rounded(t.Y), W: rounded(t.Width()), Look: cluster.Look{Tone: t.Tone}, Text: t.Text, Size: rounded(t.Size), Bold: t.Bold})
 	}
 }
 
