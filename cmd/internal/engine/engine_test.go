@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -120,16 +121,32 @@ func TestBadRequestsGetAProblem(t *testing.T) {
 	}
 }
 
+// cancelledLater is a context that is cancelled once it has been checked checksBeforeCancel times.
+type cancelledLater struct {
+	context.Context
+	checks atomic.Int64
+}
+
+const checksBeforeCancel = 10
+
+func (c *cancelledLater) Err() error {
+	checks := c.checks.Add(1)
+	if checks > checksBeforeCancel {
+		return context.Canceled
+	}
+	return nil
+}
+
 func TestACancelledRunStopsAndIsNotKept(t *testing.T) {
 	e := engine.New()
 	q := engine.Request{Source: settingsOf(t, "missed-event").Source, Op: engine.OpRun, Experiment: "duration=300d;controllers.level.resync=1s"}
 	for range 2 {
-		ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
-		began := time.Now()
+		ctx := &cancelledLater{Context: t.Context()}
 		r := ask(ctx, t, e, q)
-		cancel()
-		if len(r.Problems) != 1 || r.Problems[0].What != context.DeadlineExceeded.Error() || time.Since(began) > 5*time.Second {
-			t.Errorf("after %s, got %v", time.Since(began), r.Problems)
+		// Each lane and the engine check a last time. A run that went on would keep checking.
+		checks := ctx.checks.Load()
+		if len(r.Problems) != 1 || r.Problems[0].What != context.Canceled.Error() || checks > 2*checksBeforeCancel {
+			t.Errorf("after %d checks, got %v", checks, r.Problems)
 		}
 	}
 }

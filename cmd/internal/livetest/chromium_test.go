@@ -28,18 +28,17 @@ func newBrowser(t *testing.T) browser {
 	path, err := exec.LookPath("chromium")
 	check(t, err)
 	options := []chromedp.ExecAllocatorOption{
-		chromedp.ExecPath(path), chromedp.UserDataDir(newProfile(t)), chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.WSURLReadTimeout(2 * time.Minute),
+		chromedp.ExecPath(path), chromedp.UserDataDir(newProfile(t)), chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.WSURLReadTimeout(patience),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), // it reaches only the test's own servers
 	}
 	for name := range strings.FieldsSeq("headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update disable-sync") {
 		options = append(options, chromedp.Flag(name, true))
 	}
-	ctx, stopTimer := context.WithTimeout(context.Background(), 8*time.Minute)
-	ctx, stopChromium := chromedp.NewExecAllocator(ctx, options...)
+	ctx, stopChromium := chromedp.NewExecAllocator(context.Background(), options...)
 	ctx, closeTab := chromedp.NewContext(ctx)
 	t.Cleanup(func() {
 		closeTab()
 		stopChromium()
-		stopTimer()
 	})
 	b := browser{t, ctx}
 	b.do(chromedp.EmulateViewport(1366, 768))
@@ -79,10 +78,13 @@ func has(selector, text string) string {
 
 const idle = `document.querySelector("#live").ariaBusy !== "true" && !pageData.partial`
 
+// patience is how long a browser may take over one thing. Only a test that fails waits that long, however busy the machine.
+const patience = 3 * time.Minute
+
 // await waits until a condition holds.
 func (b browser) await(condition string) {
 	b.t.Helper()
-	for end := time.Now().Add(30 * time.Second); b.eval(condition) != "true"; time.Sleep(30 * time.Millisecond) {
+	for end := time.Now().Add(patience); b.eval(condition) != "true"; time.Sleep(30 * time.Millisecond) {
 		if time.Now().After(end) {
 			b.t.Fatalf("never true: %s\nthe page says: %s %s", condition, b.eval(find("#live")+"?.innerText"), b.eval("window.failure"))
 		}

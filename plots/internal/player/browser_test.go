@@ -29,6 +29,9 @@ var screenshots = goflag.String("screenshots", "", "a folder to save pictures of
 // out, since they move whether or not there is anything to see.
 const shown = `[...document.querySelectorAll("#cue, .gauges, .state, .picture, .caption:not([hidden]), .summary:not([hidden]), .card.news h2")].map(e => e.textContent).join("|")`
 
+// patience is how long a browser may take over one thing. Only a test that fails waits that long, however busy the machine.
+const patience = 3 * time.Minute
+
 type browser struct {
 	t   *testing.T
 	ctx context.Context
@@ -47,15 +50,17 @@ func newBrowser(t *testing.T, flags ...string) browser {
 	if err != nil {
 		t.Fatal(err)
 	}
-	options := []chromedp.ExecAllocatorOption{chromedp.ExecPath(path), chromedp.UserDataDir(profile), chromedp.Flag("no-sandbox", os.Geteuid() == 0)}
+	options := []chromedp.ExecAllocatorOption{
+		chromedp.ExecPath(path), chromedp.UserDataDir(profile), chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.WSURLReadTimeout(patience),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"), // it reaches no server
+	}
 	for name := range strings.FieldsSeq("headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update disable-sync") {
 		options = append(options, chromedp.Flag(name, true))
 	}
 	for _, name := range flags {
 		options = append(options, chromedp.Flag(name, true))
 	}
-	ctx, stopTimer := context.WithTimeout(context.Background(), 8*time.Minute)
-	ctx, stopChromium := chromedp.NewExecAllocator(ctx, options...)
+	ctx, stopChromium := chromedp.NewExecAllocator(context.Background(), options...)
 	ctx, closeTab := chromedp.NewContext(ctx)
 	b, done := browser{t, ctx}, make(chan struct{})
 	messages := chromedp.Console(ctx)
@@ -77,7 +82,6 @@ func newBrowser(t *testing.T, flags ...string) browser {
 		<-done
 		closeTab()
 		stopChromium()
-		stopTimer()
 		_ = os.RemoveAll(profile)
 	})
 	return b
@@ -124,7 +128,7 @@ func (b browser) want(expression, want string) {
 // await waits for an expression to have a value, as it will once the browser has finished scrolling or navigating.
 func (b browser) await(expression, want string) {
 	b.t.Helper()
-	for range 100 {
+	for end := time.Now().Add(patience); time.Now().Before(end); {
 		got, err := chromedp.Run(b.ctx, chromedp.Evaluate[string]("String("+expression+")"))
 		if err == nil && got == want {
 			return

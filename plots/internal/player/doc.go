@@ -16,7 +16,7 @@
 //	data.go      the data for the script, and the choice of instants; data.d.ts has its types
 //	card.go      a lane, with gauges.go, picture.go, events.go and chart.go
 //	cues.go      what the timeline did
-//	*.js         the script, which tsc checks by tsconfig.json, and Biome lints
+//	*.js         the script, which tsc checks by tsconfig.json, and Biome lints by biome.jsonc
 //
 // The same input gives the same bytes. The file loads nothing, and its
 // Content-Security-Policy allows only its own style and script, by their hashes.
