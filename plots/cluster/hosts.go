@@ -130,10 +130,12 @@ func (s *hostSection) addGridLayouts(text textWidths, titleWidth float64) {
 	width := s.column.frame.plant.W
 	for _, f := range []form{enlarged, detailed, named, bare} {
 		least := math.Ceil(max(text.name, text.state)) + 2*cellInset
-		if f == named {
+		switch f {
+		case named:
 			least = math.Ceil(text.name) + 2*cellInset
-		} else if f == bare {
+		case bare:
 			least = bareSide
+		case detailed, enlarged:
 		}
 		least = min(max(least+2*hostPadding, titleWidth), width)
 		most := newGrid(f, len(s.hosts), width, least, 0).columns

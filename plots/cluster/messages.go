@@ -82,7 +82,9 @@ func newMessages(v *View) *messages {
 		y := f.others.bottom() - otherHeight/2
 		s.paths[alongsideRoute] = []Point{{f.others.right(), y}, {riser + 26, y}, {riser + 26, f.server.bottom()}}
 	}
-	s.all = newSchedule(s.stays(s.gather()))
+	all := s.gather()
+	s.formTrains(all)
+	s.all = newSchedule(s.stays(all))
 	return s
 }
 
@@ -146,6 +148,24 @@ func endCalls(all []message, open map[record.ID]int, e *record.Event) {
 	}
 }
 
+// formTrains counts, for each event, those that set off with it. Their tokens would otherwise cover each other.
+func (s *messages) formTrains(all []message) {
+	var train []*message
+	for i := range all {
+		m := &all[i]
+		if m.route != watchRoute {
+			continue
+		}
+		if len(train) == longestTrain || len(train) > 0 && m.sent.At-train[0].sent.At > (s.endOf(m)-m.sent.At)/12 {
+			train = train[:0]
+		}
+		for _, earlier := range train {
+			earlier.behind++
+		}
+		m.ahead, train = len(train), append(train, m)
+	}
+}
+
 // stays says when each message is shown. One that has ended gives way to the next that ends in the same way.
 func (s *messages) stays(all []message) []stay[message] {
 	type outcome struct {
@@ -154,18 +174,8 @@ func (s *messages) stays(all []message) []stay[message] {
 		lost  bool
 	}
 	stays, previous := make([]stay[message], len(all)), map[outcome]int{}
-	var train []int
 	for i, m := range all {
 		stays[i] = stay[message]{from: instantOf(m.sent), to: forever, item: m}
-		if m.route == watchRoute {
-			if len(train) == longestTrain || len(train) > 0 && m.sent.At-all[train[0]].sent.At > (s.endOf(&m)-m.sent.At)/12 {
-				train = train[:0]
-			}
-			for _, j := range train {
-				stays[j].item.behind++
-			}
-			stays[i].item.ahead, train = len(train), append(train, i)
-		}
 		if m.ended == nil {
 			continue
 		}

@@ -112,6 +112,13 @@ func Faults(p *cluster.Picture) (faults []string) {
 	for _, t := range p.Tokens {
 		write(t.Label, page)
 	}
+	return append(faults, lineFaults(p, texts, places)...)
+}
+
+// lineFaults returns the arrows, cuts and tokens that cross a text, leave the picture or join a missing box.
+func lineFaults(p *cluster.Picture, texts []cluster.Text, places map[string]cluster.Rect) (faults []string) {
+	fault := func(format string, args ...any) { faults = append(faults, fmt.Sprintf(format, args...)) }
+	page := places[""]
 	cross := func(id string, path []cluster.Point, reach float64) {
 		for i := 1; i < len(path); i++ {
 			a, b := path[i-1], path[i]
