@@ -208,10 +208,9 @@ func TestBrowserPlaysAndJumps(t *testing.T) {
 	r := lesson(t, "missed-event")
 	b.open(r, whole(r), 1920, 1080)
 	const label = `document.getElementById("play").ariaLabel`
-	b.press(" ")
-	b.want(label, "Pause")
-	b.press(" ")
-	b.want(label, "Play")
+	// On a busy machine, playback can reach the end before the test looks. So the page notes the label as each key is pressed.
+	b.eval(`addEventListener("keydown", () => { window.labelAtKey = ` + label + ` })`)
+	b.want(`[1, 2].map(() => (document.body.dispatchEvent(new KeyboardEvent("keydown", { key: " ", bubbles: true })), labelAtKey))`, "Pause,Play")
 	b.press(" ")
 	b.do(chromedp.WaitVisible(chromedp.CSS(".panel:first-child .summary")))
 	b.want(text("#clock"), "3m")
@@ -226,7 +225,7 @@ func TestBrowserPlaysAndJumps(t *testing.T) {
 	b.want(text("#clock"), "1m30s")
 	b.do(chromedp.Click(chromedp.CSS("#back")))
 	b.press(" ")
-	b.want(label, "Pause")
+	b.want("labelAtKey", "Pause")
 }
 
 // gauges is each gauge of the first card, with all its words.

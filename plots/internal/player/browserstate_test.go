@@ -47,7 +47,7 @@ func TestBrowserLoadsAnotherRunAtTheSameMoment(t *testing.T) {
 	r := lesson(t, "missed-event")
 	b.open(r, whole(r), 1366, 657)
 	b.press(kb.ArrowRight + "2")
-	other := run(t, "duration: 1m\ncontrollers: [edge, "+r.Lanes[1].Name+"]\ncluster: {replicas: 7}")
+	other := run(t, "duration: 1m\ncontrollers: [edge, {type: level, name: "+r.Lanes[1].Name+"}]\ncluster: {replicas: 7}")
 	for _, moment := range []*Moment{{At: 10 * second, Lanes: []string{r.Lanes[1].Name}}, nil} {
 		o := whole(other)
 		o.Moment = moment
