@@ -1,34 +1,42 @@
-title: Five failures, and no one alert sees them all
+title: No single alert detects all five operator failures
 chapter: At scale
 lesson: |
   ## The question
-  At 5m every lane loses a standby, and something keeps it from coming back, or
-  from coming back quickly. Which alert tells you, and how late?
+  A cluster loses a standby, and one of five different problems prevents or delays
+  its replacement. Which alert detects each problem, and how long does it take?
 
   ## What to watch
-  The first three alerts are the ones that every operator is given.
-  - `refused` may not create Pods. Its passes fail, and `errors` sees that.
-  - `crawling` waits 2s for each call. Nothing fails, and only `slow` sees it.
-  - `no-node` does all that it should, and the Pod has nowhere to run. Its
-    metrics are perfect. Only the condition says that anything is wrong.
-  - `hung` is in a call that never returns. A pass that has not ended is no
-    error and is in no histogram, and the status goes on saying Ready.
-  - `dead` exports nothing at all, and no threshold is crossed by nothing.
+  Every lane loses a standby at 5m. The first three alerts are the usual ones for
+  any operator.
 
-  Each alert is late by its `for`, and by up to a scrape.
+  - `refused` is not permitted to create Pods. Its reconciles fail, so the
+    `errors` alert fires.
+  - `crawling` waits 2s for each API call. Nothing fails, so only the `slow` alert
+    fires.
+  - `no-node` works correctly, but no node can run the new Pod. Its metrics look
+    healthy. Only the Ready condition shows the problem.
+  - `hung` is blocked in a call that never returns. An unfinished reconcile is not
+    counted as an error or in the duration histogram, and the status still says
+    Ready.
+  - `dead` exports no metrics, so no metric crosses a threshold.
+
+  Each alert is delayed by its `for` duration, plus up to one scrape interval.
 
   ## The fix
-  Alert on the outcome, which is the condition, and use errors and times to find
-  the cause. Then watch the watcher, since it writes the condition: `stuck` reads
-  the age of the oldest pass under way, and `down` the scrape itself.
+  Alert on the outcome, which is the Ready condition, and use error rates and
+  durations to find the cause. The operator writes that condition, so also alert
+  when the operator itself is stuck or down.
+
+  Here `stuck` checks the age of the oldest running reconcile, and `down` checks
+  whether the scrape succeeds.
 
   ## In the real world
-  The metrics are controller-runtime's, and `run alerts -o json` has each alert
-  in PromQL. Conditions come from an exporter such as kube-state-metrics. A
-  reconcile has no timeout unless you give it one.
+  These are controller-runtime's metrics, and `loopsim run alerts -o json` shows
+  each alert in PromQL. Metrics for conditions come from an exporter such as
+  kube-state-metrics. A reconcile has no timeout unless you set one.
 
   ## Next
-  `workers`: a hundred clusters, one queue, and one slow call.
+  `workers`: a hundred clusters share one work queue, and one call is slow.
 duration: 15m
 signal: healthy
 
@@ -66,7 +74,8 @@ timeline:
   - at: 5m
     deletePod: {target: replica}
 
-# The first scrape after the loss is at 5m15s; the one at 5m finds only the crash.
+# The first scrape after the Pod is deleted is at 5m15s. The scrape at 5m sees only the
+# crash.
 expect:
   refused: {alerts.errors: 7m15s, alerts.slow: never, alerts.not-ready: 10m15s}
   crawling: {alerts.errors: never, alerts.slow: 7m15s, alerts.not-ready: never, violates: []}
@@ -76,12 +85,12 @@ expect:
 
 try:
   - set: alerts.errors.errorRate=0.1/s
-    note: Count errors a second, and not as a share. Backoff then hides them.
+    note: Alert on errors per second instead of the error ratio. Backoff then keeps the rate below the threshold.
   - set: scrapeInterval=1m
     note: Scrape less often.
 
 sliders:
-  - label: Wait of the errors alert
+  - label: Delay of the errors alert
     vary: alerts.errors.for=0s..6m:1m
-  - label: Wait of the not-ready alert
+  - label: Delay of the not-ready alert
     vary: alerts.not-ready.for=1m..9m:1m

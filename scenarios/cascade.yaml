@@ -1,31 +1,39 @@
-title: The inner loop must be the faster
+title: An outer loop must be slower than its inner loop
 chapter: How much
 lesson: |
   ## The question
-  An autoscaler sets the replicas. The operator makes a Pod and a volume for
-  each, the kubelet starts it, and Postgres copies the primary before it serves a
-  read. Each loop is the actuator of the one above. What if the one below is slow?
+  An autoscaler sets the replica count. The operator then creates a Pod and a
+  volume for each replica, the kubelet starts the Pod, and Postgres copies the
+  primary before it serves reads. What happens to the autoscaler if these inner
+  loops are slow?
 
   ## What to watch
-  The load doubles, and 6 instances are needed.
+  Each loop is the actuator of the loop above it. The load doubles, and 6
+  instances are needed.
 
-  - In `fast-inner` the database is 1Gi, and a new standby serves in seconds.
-  - In `slow-inner` it is 40Gi. The outer loop has the same gain. It sees no
-    effect, so it goes on adding, and has ordered far too many when the first arrive.
-  - `slower-outer` has an eighth of the gain, and gives the inner loop time.
-  - `hpa` multiplies only the Pods that it can measure, so it does not order
-    again what is already on its way.
+  - In `fast-inner`, the database is 1Gi, and a new standby serves reads within
+    seconds.
+  - In `slow-inner`, the database is 40Gi, and the outer loop has the same gain.
+    It sees no effect, so it keeps adding replicas. It has requested far too many
+    by the time the first ones are ready.
+  - `slower-outer` has one eighth of the gain, which gives the inner loop enough
+    time.
+  - `hpa` multiplies only the Pods that it can measure, so it does not request
+    more Pods while the new ones are still starting.
 
   ## The fix
-  Make the outer loop several times slower than the inner one, or have it count
-  what it has already ordered. `loopsim analyze cascade` shows each one's margin.
+  Make the outer loop several times slower than the inner loop, or make it count
+  the replicas that it has already requested.
+
+  `loopsim analyze cascade` shows the stability margin of each lane.
 
   ## In the real world
-  An inner loop grows slower with the data, so gains that were safe at launch
-  overshoot a year later. A Pod that must wait for a new node is the same case.
+  The inner loop gets slower as the data grows, so gains that were safe at launch
+  can overshoot a year later. A Pod that must wait for a new node causes the same
+  problem.
 
   ## Next
-  `conflict`: several loops, writing one object.
+  `conflict`: several controllers write to the same object.
 duration: 1h30m
 
 cluster: {replicas: 3, storage: 100Gi}
@@ -46,8 +54,8 @@ invariants:
 timeline:
   - {at: 5m, changeTraffic: 300/s}
 
-# While no new standby serves, the error stays at 3 Pods, and the integral adds
-# 3 × 0.008 a second: 10 Pods in the 7 minutes that a copy of 40Gi takes.
+# Until a new standby serves reads, the error stays at 3 Pods, and the integral adds 3 ×
+# 0.008 per second. That is 10 Pods in the 7 minutes that it takes to copy 40Gi.
 expect:
   fast-inner: {replicas.peak: 6, violates: []}
   slow-inner: {replicas.peak: {atLeast: 12}, replicas.final: 6, violates: [at-most-8-pods]}
@@ -56,7 +64,7 @@ expect:
 
 try:
   - set: controllers.slow-inner.override.plant.initial.diskUsed=10Gi
-    note: The overshoot follows the inner loop's lag.
+    note: With less data to copy, the inner loop is faster and the overshoot is smaller.
 
 sliders:
   - label: Integral gain of slow-inner

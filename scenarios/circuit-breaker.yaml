@@ -1,32 +1,37 @@
-title: Stop calling what is down, and be late to see it return
+title: Fewer retries during an outage mean a slower recovery
 chapter: The world outside
 lesson: |
   ## The question
-  The cloud is down from 10s to 5m45s, and at 10s the spec asks for a larger
-  balancer. Every call in that time is wasted, and adds to the provider's trouble.
-  How many does the controller make, and how soon does it see the repair?
+  The cloud API is down for about five and a half minutes, just as the spec asks
+  for a larger load balancer. Every call during the outage fails, and adds to the
+  provider's load. How many calls does the controller make, and how soon does it
+  notice the recovery?
 
   ## What to watch
-  - `steady` returns RequeueAfter of 5s. It sees the repair within that, after
-    66 wasted calls.
-  - `backoff` returns the error, and its waits double from 5ms. It makes few
-    calls, and sleeps on for over 5m after the repair.
-  - `fast-slow` waits 1s five times, and 30s from then on.
-  - `breaker` is `steady` with a circuit breaker. That opens after five failures,
-    sets the condition to Degraded, and lets one call through each minute. It
-    spares all but ten calls, and is some 40s late.
+  The outage lasts from 10s to 5m45s, and the spec changes at 10s.
+
+  - `steady` returns a RequeueAfter of 5s. It notices the recovery within 5s,
+    after 66 failed calls.
+  - `backoff` returns the error, so its wait doubles from 5ms. It makes few calls,
+    but keeps waiting for more than 5m after the recovery.
+  - `fast-slow` waits 1s for the first five retries, and 30s after that.
+  - `breaker` is `steady` with a circuit breaker. The breaker opens after five
+    failures, sets the condition to Degraded, and allows one call per minute. Only
+    ten calls fail, and it notices the recovery about 40s late.
 
   ## The fix
-  Each way trades calls for delay, so choose the longest wait that you can accept.
-  A backoff belongs to one key, and a breaker to the whole process: with a
-  thousand clusters it still makes one call a minute.
+  Every retry policy trades calls for delay, so choose the longest delay that you
+  can accept. Backoff applies to each object separately, but a circuit breaker
+  applies to the whole process. With a thousand clusters, it still makes a total
+  of one call per minute.
 
   ## In the real world
-  controller-runtime has the backoff, and client-go the fast/slow limiter. Neither
-  has a breaker. It is kept in memory, so a restart closes it.
+  controller-runtime provides the backoff, and client-go provides the fast/slow
+  rate limiter. Neither has a circuit breaker. The breaker's state is in memory,
+  so a restart closes it.
 
   ## Next
-  `dependencies`: a controller whose children have controllers of their own.
+  `dependencies`: a controller creates objects that have their own controllers.
 duration: 14m
 signal: outOfSync
 
@@ -46,21 +51,24 @@ timeline:
   - at: 10s
     set: {replicas: 5}
   - at: 5m45s
-    note: The cloud is back.
+    note: The cloud API is available again.
 
 expect:
-  # A round is a call of 200ms and a wait of 5s: 335s / 5.205s, and one that its own status write wakes.
+  # Each attempt is a 200ms call and a 5s wait: 335s / 5.205s, plus one attempt that its
+  # own status write triggers.
   steady: {cloudErrors: 66, driftTime: {atLeast: 5m35s, atMost: 5m41s}, violates: []}
-  # The 17th failure comes after 5ms × (2¹⁶ − 1), which is 328s, and earns as long again.
+  # The 17th failure comes after 5ms × (2¹⁶ − 1), which is 328s. The next wait is
+  # equally long.
   backoff: {cloudErrors: 17, driftTime: {atLeast: 655s, atMost: 660s}, violates: []}
-  # Six failures by 6s, and one in each 30.2s from then on.
+  # There are six failures in the first 6s, and then one every 30.2s.
   fast-slow: {cloudErrors: 16, driftTime: {atLeast: 5m35s, atMost: 6m6s}, violates: []}
-  # Five failures in 16s, five trials a minute apart, and the sixth is answered.
+  # Five calls fail in 16s, and then five trial calls a minute apart. The sixth trial
+  # succeeds.
   breaker: {cloudErrors: 10, driftTime: {atLeast: 6m16s, atMost: 6m19s}, violates: []}
 
 try:
   - set: controllers.breaker.breaker.cooldown=5m
-    note: Four calls fewer, and four minutes later.
+    note: The breaker makes four fewer calls, and recovers four minutes later.
 
 sliders:
   - label: Length of the outage

@@ -1,30 +1,32 @@
-title: Ten edits need not be ten jobs
+title: A work queue merges many edits into a few reconciles
 chapter: Timing
 lesson: |
   ## The question
-  Something edits the spec ten times in a second, up and down, and only the last
-  value matters. Each call to a busy API server takes 100ms. How much work does
-  the burst cause?
+  A client scales a cluster up and down ten times in one second, and only the last
+  value matters. Each call to the busy API server takes 100ms. How much work do
+  the ten edits cause?
 
   ## What to watch
   Compare `creates`, `deletes` and `replicas.settlingTime`.
 
-  - `edge` works through every edit in turn, long after it has been overruled.
-  - `level` has a queue of keys, not of events. The edits that come during one
-    pass merge into one more pass, which reads only the latest.
-  - `coalesce` waits 2s after the first edit, on purpose. It does the least
-    work, and is later than `level`.
+  - `edge` applies every edit in turn, even when a later edit has already replaced
+    it.
+  - `level` queues keys instead of events. All the edits that arrive during one
+    reconcile cause only one more reconcile, which reads the latest spec.
+  - `coalesce` deliberately waits 2s after the first edit. It does the least work,
+    but finishes later than `level`.
 
   ## The fix
-  Queue the key and read the state, and a burst costs only as many passes as fit
-  in it. Add a delay where a pass is dear, or the actions are disruptive.
+  Queue the object's key, and read its current state in the reconcile. A burst of
+  edits then costs only as many reconciles as fit in the burst. Add a delay if a
+  reconcile is expensive or its actions are disruptive.
 
   ## In the real world
-  The merging is the dirty set of client-go's work queue. It does not throttle
-  events; it only declines to hold one key twice.
+  The dirty set in client-go's work queue does this merging. It does not limit the
+  rate of events. It only avoids holding the same key twice.
 
   ## Next
-  `backoff`: the same queue decides when a pass that failed is tried again.
+  `backoff`: the same queue decides when a failed reconcile is retried.
 duration: 8s
 
 cluster:
@@ -40,7 +42,7 @@ controllers:
   - {name: coalesce, type: level, coalesce: 2s}
 
 timeline:
-  # Two entries that repeat make the burst: 5, 3, 5, 3 and so on, 100ms apart.
+  # Two repeating entries make the burst: 5, 3, 5, 3 and so on, 100ms apart.
   - {at: 1s, every: 200ms, until: 1.8s, name: up, set: {replicas: 5}}
   - {at: 1.1s, every: 200ms, until: 1.9s, name: down, set: {replicas: 3}}
 
@@ -48,14 +50,14 @@ objectives:
   creates: {atMost: 3}
 
 expect:
-  # It adds 3, and then takes away 2 five times and puts them back four times.
+  # It adds 3 Pods, and then removes 2 five times and adds them back four times.
   edge: {replicas.final: 3, creates: 11, deletes: 10}
   level: {replicas.final: 3, creates: {atMost: 5}, replicas.settlingTime: {atMost: 2s}}
   coalesce: {replicas.final: 3, creates: 1, deletes: 0, replicas.settlingTime: {atLeast: 2s}}
 
 try:
   - set: api.latency=5ms
-    note: If each pass ends before the next edit, the queue has nothing to merge.
+    note: If each reconcile ends before the next edit, the queue has nothing to merge.
 
 sliders:
   - label: API latency

@@ -1,31 +1,36 @@
-title: A stale copy is refused for ever
+title: Retrying a conflict with a stale object never succeeds
 chapter: Sharing an object
 lesson: |
   ## The question
-  At 10s the cluster is marked as protected, and a controller sets out to add
-  its finalizer, an entry that holds off deletion. While its update is on the
-  way, another controller writes the cluster's status. Spec and status share one
-  resourceVersion, so the update is refused with a Conflict. What next?
+  A controller updates a cluster to add a finalizer, an entry that delays
+  deletion. Just before the update arrives, another controller writes the
+  cluster's status. The spec and the status share one resourceVersion, so the
+  update fails with a Conflict. How should the controller retry?
 
   ## What to watch
-  `retry` treats that as a passing fault, and sends the same object again. But the
-  object carries the version that it was read at, which will never be current
-  again. It spins to the end, and its one worker serves nothing else.
+  At 10s the cluster is marked as protected, so the controller tries to add its
+  finalizer.
 
-  `requeue` gives up the pass. The next one reads the cluster afresh, makes its
-  change to that, and gets through.
+  `retry` treats the Conflict as a temporary error, and sends the same object
+  again. But the object contains the resourceVersion from when it was read, which
+  will never be current again. The controller retries until the end of the run,
+  and its only worker does nothing else.
+
+  `requeue` ends the reconcile with the error. The next reconcile reads the
+  cluster again, adds the finalizer to the new version, and succeeds.
 
   ## The fix
-  Return the Conflict, and let the queue bring the key back. If you must retry in
-  place, put the read inside the loop.
+  Return the Conflict error, and let the work queue retry the reconcile. If you
+  must retry inside the reconcile, read the object again before each attempt.
 
   ## In the real world
   `RetryOnConflict` helps only if its function reads the object again, and a read
-  from the cache may give the same stale copy. A few Conflicts are the price of
-  having no locks, and no reason for an alert.
+  from the cache can return the same stale copy. Occasional Conflicts are normal
+  in a system without locks, and do not need an alert.
 
   ## Next
-  `stale-patch`: a patch is never refused. Is that the way out?
+  `stale-patch`: a patch does not fail with a Conflict. Does that solve the
+  problem?
 duration: 30s
 signal: finalizers
 
@@ -40,14 +45,14 @@ timeline:
   - at: 10s
     set: {protected: true}
 
-# A try takes 5ms and then waits 10ms, so 19.8s hold 1,320 of them.
+# An attempt takes 5ms and then waits 10ms, so there are 1,320 attempts in 19.8s.
 expect:
   retry: {finalizers.final: 0, conflicts: {atLeast: 1300, atMost: 1330}}
   requeue: {finalizers.final: 1, conflicts: 1}
 
 try:
   - set: timeline.slow.skip=true
-    note: If it wins the race, the bug never shows.
+    note: If the update arrives before the status write, the bug does not appear.
 
 sliders:
   - label: Latency of the update

@@ -1,29 +1,33 @@
-title: What happened while you were down?
+title: A restarted controller does not get the events it missed
 chapter: Edges and levels
 lesson: |
   ## The question
   The controller is down for 30s, and meanwhile you scale from 2 replicas to 4.
-  Kubernetes does not replay the events: a restarted informer gets a list of
-  what exists, each item as an "add". What should the controller do with it?
+  Kubernetes does not replay the missed events. After a restart, the controller
+  gets a list of the existing objects, each as an "add" event. What should it do
+  with that list?
 
   ## What to watch
-  - `edge-ignore` takes the list for old news. It loses the edit.
-  - `edge-replay` takes it for new. It builds a whole second cluster: 4 more
-    Pods, beside the 2 that it had.
-  - `level` takes it as a reason to look, finds 2 of 4, and adds 2.
+  - `edge-ignore` assumes that it has already handled everything in the list. It
+    misses the edit.
+  - `edge-replay` treats everything in the list as new. It creates a whole second
+    cluster: 4 more Pods, in addition to the 2 that it had.
+  - `level` reconciles each cluster in the list. It finds 2 of 4 Pods, and adds 2.
 
   ## The fix
-  There is no right choice for `edge`, since a list does not say what changed.
-  A level-triggered controller needs no recovery code: starting is just a pass.
+  Use a level-triggered controller. It needs no recovery code, because its first
+  reconcile after a restart is like any other. An edge-triggered controller has no
+  correct choice, because the list does not say what changed.
 
   ## In the real world
-  Every upgrade, eviction and change of leader is such a restart. Modelled on
-  github.com/zalando/postgres-operator/pull/941, where a cluster deleted while
-  the operator was down left its resources behind for good.
+  Every upgrade, eviction and change of leader restarts a controller in this way.
+  This lesson is based on github.com/zalando/postgres-operator/pull/941, where a
+  cluster that was deleted while the operator was down left its resources behind
+  permanently.
 
   ## Next
-  `double-create`: reading the state cures all that, so long as what you read is
-  the state.
+  `double-create`: reading the current state solves these problems. What if the
+  controller reads it from a stale cache?
 duration: 2m
 
 cluster:
@@ -34,7 +38,7 @@ controllers:
   - {name: edge-replay, type: edge, onRestart: replay}
   - level
 
-measureFrom: 20s   # the edit, and not the crash
+measureFrom: 20s   # measure from the edit, instead of from the crash
 
 timeline:
   - at: 10s
@@ -51,7 +55,7 @@ expect:
 
 try:
   - set: timeline.scale-up.at=1m
-    note: Edit after the restart. Which lane is still wrong?
+    note: Edit the spec after the restart. Which lane is still wrong?
 
 sliders:
   - label: How long the controller is down

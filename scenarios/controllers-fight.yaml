@@ -1,34 +1,37 @@
-title: Git and the autoscaler own one field
+title: GitOps and the autoscaler fight over the replica count
 chapter: Loops on loops
 lesson: |
   ## The question
-  Git says four replicas, and self-heal is on. At 1m the traffic comes to need eight,
-  and the autoscaler says so, in the same field. At 20m a commit changes the image.
-  Each loop is right by its own lights. Who wins?
+  Git specifies four replicas, and self-heal is on. Then the traffic rises, and
+  the autoscaler sets the same field to eight. Later, a commit changes the image.
+  Both controllers work as designed. Which replica count does the cluster get?
 
   ## What to watch
-  - In `fight` the syncer takes each scale-up for drift, and the autoscaler takes
-    each self-heal for too few Pods. The syncer backs off, from 2s to 5 minutes, so the
-    fight slows down, and never ends. The commit resets the backoff.
-  - `ignore` leaves the replicas out of the comparison, and all is calm until the
-    commit. A sync still applies the whole manifest, so half the Pods go just as the
-    rollout starts.
-  - `respect` leaves them out of the sync too, and `omit` has none in Git. Neither
-    ever touches the autoscaler's count.
+  The traffic rises at 1m, and the commit is at 20m.
+
+  - In `fight`, the sync controller treats each scale-up as drift and reverts it.
+    The autoscaler then sees too few Pods, and scales up again. The sync
+    controller backs off from 2s to 5 minutes, so the fight slows down but never
+    ends. The commit resets the backoff.
+  - `ignore` excludes the replica count from the comparison, and is stable until
+    the commit. A sync still applies the whole manifest, so half of the Pods are
+    deleted just as the rollout starts.
+  - `respect` also excludes the replica count from the sync, and `omit` has no
+    replica count in Git. Neither ever changes the autoscaler's value.
 
   ## The fix
-  Give each field one owner. Two loops with different setpoints cannot share an
-  actuator, and no tuning makes them.
+  Give each field exactly one owner. Two controllers that want different values
+  cannot share a field, however you tune them.
 
   ## In the real world
-  Leave `replicas` out of a manifest that has an HPA. Where a chart insists on it,
-  Argo CD needs both `ignoreDifferences` and `RespectIgnoreDifferences=true`. Modelled
-  on a report of two controllers that took a count from 27 to 50 and back every five
-  minutes: https://github.com/kedacore/keda/issues/5288
+  Leave `replicas` out of a manifest that has an HPA. If a chart always sets it,
+  Argo CD needs both `ignoreDifferences` and `RespectIgnoreDifferences=true`. This
+  lesson is based on a report of two controllers that changed a count from 27 to
+  50 and back every five minutes: https://github.com/kedacore/keda/issues/5288
 
   ## Next
-  `cron-backup`: an operator made of handlers, and the child that it never hears
-  of.
+  `cron-backup`: an operator that is built from event handlers misses the deletion
+  of an object that it created.
 duration: 40m
 
 cluster: {replicas: 4, image: v1}
@@ -62,9 +65,9 @@ expect:
 
 try:
   - set: controllers.fight.selfHeal=false
-    note: Without self-heal the cluster is OutOfSync for ever, and each commit undoes the count once.
+    note: Without self-heal, the cluster stays OutOfSync, and each commit resets the replica count once.
   - set: controllers.fight.selfHealBackoff.max=5s
-    note: With a wait that stays short, the new Pods never live to be ready.
+    note: If the backoff stays short, the new Pods are deleted before they become ready.
 
 sliders:
   - label: Self-heal backoff cap of fight

@@ -1,37 +1,37 @@
-title: Where is "I am halfway through" kept?
+title: A crash during a failover can promote a second standby
 chapter: Failing over
 lesson: |
   ## The question
-  A failover is several steps: choose, promote, move the Service, repoint the
-  other standbys. The controller crashes just after the promotion. What does it
-  do when it is back?
+  A failover has several steps: choose a standby, promote it, update the Service,
+  and reconfigure the other standbys. The controller crashes just after the
+  promotion. What does it do when it restarts?
 
   ## What to watch
-  - `watchdog` had its progress in a variable. It restarts, sees a Service that
-    leads to a dead primary, and begins a new failover. db-1 is no standby any
-    more, so it promotes db-2.
-  - `operator` wrote "db-1 is to be promoted" into the status before it acted.
-    It restarts, reads that, finds the promotion done, and does the rest. It has
-    no recovery code: this is its ordinary pass.
+  - `watchdog` kept its progress in a variable. After the restart, it sees that
+    the Service points to a failed primary, and starts a new failover. db-1 is no
+    longer a standby, so it promotes db-2.
+  - `operator` wrote "db-1 is to be promoted" to the status before it acted. After
+    the restart, it reads the status, finds that the promotion is done, and runs
+    the remaining steps. It has no recovery code: this is an ordinary reconcile.
 
   ## The fix
-  Write the decision down before acting on it, and make each action safe to
-  repeat. Neither is enough alone: a crash can fall between an action and any
-  record of it.
+  Save the decision in the status before you act on it, and make each action safe
+  to repeat. You need both, because the controller can crash after an action and
+  before it records that action.
 
   ## In the real world
-  Controllers are restarted by every rollout of their own, and by the failure
-  that takes the primary's node if they happen to share it.
+  A controller restarts whenever it is upgraded. If it runs on the same node as
+  the primary, the failure of that node also restarts it.
 
   ## Next
-  `major-upgrade`: the same crash, among steps that cannot be repeated.
+  `major-upgrade`: the controller crashes between steps that cannot be repeated.
 duration: 4m
 signal: primaries
 
 cluster:
   replicas: 3
 plant:
-  postgres: {lag: 1ms}   # the standbys keep up, so a failover alone loses nothing
+  postgres: {lag: 1ms}   # the standbys keep up, so a single failover loses no commits
 
 controllers:
   - watchdog
@@ -55,5 +55,5 @@ try:
 sliders:
   - label: How long the controller is down
     vary: timeline.crash.crashController.for=0s..1m:5s
-  - label: How long the node is dead
+  - label: How long the node is down
     vary: timeline.1.failNode.for=30s..3m:30s

@@ -1,33 +1,38 @@
-title: Handlers that never hear of a deleted child
+title: Backups stop when an operator does not watch its CronJob
 chapter: Loops on loops
 lesson: |
   ## The question
-  An operator in kopf's style turns a backup schedule into a CronJob. One function
-  handles create, update and resume, and it is a good one: it reads the CronJob, and
-  makes or mends it. A backup is due every 10 minutes, and at 25m someone deletes the
-  CronJob. Does it come back?
+  A kopf-style operator creates a CronJob from a backup schedule. One correct
+  handler runs on create, update and resume: it reads the CronJob, and creates or
+  repairs it. Then someone deletes the CronJob. Does the operator recreate it?
 
   ## What to watch
-  - `handlers` does nothing. Its function runs when the schedule differs from the one
-    last handled, and that has not changed. Every status is green, and no backup is taken.
-  - `restarted` is the same operator, whose Pod happens to be replaced at 55m. Resume
-    runs, and mends the damage. That is why the bug hides in a busy cluster.
-  - `timer` runs the function every 8 minutes regardless. It finds the gap at 32m, one
-    backup too late.
-  - `child-watch` is woken by the deletion itself.
+  A backup is due every 10 minutes, and the CronJob is deleted at 25m.
+
+  - `handlers` does nothing. Its handler runs when the schedule differs from the
+    last one that it handled, and the schedule has not changed. Every status looks
+    healthy, but no backups are taken.
+  - `restarted` is the same operator, but its Pod happens to be replaced at 55m.
+    The resume handler runs, and recreates the CronJob. Frequent restarts can hide
+    this bug in a busy cluster.
+  - `timer` also runs the handler every 8 minutes. It recreates the CronJob at
+    32m, after one missed backup.
+  - `child-watch` watches the CronJob, so the deletion triggers the handler.
 
   ## The fix
-  Level-triggered logic needs level-triggered waking. Watch what you make, and keep a
-  timer for the event that is lost.
+  Watch the objects that you create, and also run the handler on a timer in case
+  an event is lost. Level-triggered logic helps only if something runs it when the
+  actual state changes.
 
   ## In the real world
-  kopf keeps the spec that it last handled in an annotation, and compares with that.
-  Drift needs `@kopf.timer`, a daemon, or `@kopf.on.event` on the child. Alert on the age
-  of the last backup, which needs no operator to be right.
+  kopf stores the last handled spec in an annotation, and compares the current
+  spec with it. To detect drift, use `@kopf.timer`, a daemon, or `@kopf.on.event`
+  on the child object. Also alert on the age of the last backup, because that
+  works even if the operator is wrong.
 
   ## Next
-  `alerts`: with many clusters, no one is looking. How do you hear that a loop
-  is stuck?
+  `alerts`: nobody can watch many clusters by hand. How do you find out that a
+  controller is stuck?
 duration: 85m
 signal: backupAge
 
@@ -43,7 +48,7 @@ timeline:
   - {at: 25m, name: deletion, deleteObject: CronJob}
   - {at: 55m, lanes: [restarted], crashController: {for: 10s}}
 
-# Eight are due, from 10m to 80m.
+# Eight backups are due, from 10m to 80m.
 expect:
   handlers: {backups: 2, missedBackups: 6, backupAge.final: 65m, violates: [converges]}
   restarted: {backups: 5, missedBackups: 3, backupAge.peak: 40m, violates: []}
@@ -52,10 +57,10 @@ expect:
 
 try:
   - set: controllers.timer.timer=1m
-    note: A quicker timer loses nothing here, and costs a read a minute for each schedule.
+    note: A shorter timer misses no backup here, and costs one read per minute for each schedule.
 
 sliders:
-  - label: Timer of timer
+  - label: Period of the timer lane
     vary: controllers.timer.timer=1m..20m:1m
   - label: When the CronJob is deleted
     vary: timeline.deletion.at=5m..50m:5m

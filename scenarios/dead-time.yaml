@@ -1,31 +1,35 @@
-title: The same gains, with later and later news
+title: A longer measurement delay makes a stable loop unstable
 chapter: How much
 lesson: |
   ## The question
-  These three lanes have the same plant and the same controller. Only the sensor
-  differs: its news is 2s, 10s or 17s old. How late can it be?
+  Three loops have the same controller and control the same system. Only the delay
+  of their measurements differs: 2s, 10s or 17s. How much delay can a loop
+  tolerate?
 
   ## What to watch
-  A delay makes no signal larger. It makes the controller push against an error
-  that has already gone. At some frequency the push comes half a cycle late, and
-  feeds the swing that it was meant to stop. `prompt` settles, `late` rings, and
-  `too-late` grows without bound.
+  A delay does not make any signal larger. It makes the controller correct an
+  error that is already gone. At some frequency, the correction comes half a cycle
+  late, and increases the oscillation that it should reduce. `prompt` settles,
+  `late` oscillates before it settles, and the oscillation of `too-late` grows
+  without limit.
 
-  Here controller and plant together add up the error, at a tenth of it a
-  second. That lags by a quarter of a cycle, and the delay may add one more
-  quarter at 0.1 rad/s: 15.7s, of which sampling takes a little. `loopsim
-  analyze dead-time` measures how much of that each lane has left.
+  Here the controller and the plant together integrate the error, with a gain of
+  0.1 per second. Integration lags by a quarter of a cycle, so the loop is
+  unstable when the delay adds another quarter. At 0.1 rad/s that is 15.7s, and
+  sampling uses a little of it. `loopsim analyze dead-time` measures how much more
+  delay each lane can tolerate.
 
   ## The fix
-  Shorten the delay, or lower the gain. A loop can be no faster than its news.
+  Shorten the delay, or lower the gain. A control loop cannot respond faster than
+  its measurements arrive.
 
   ## In the real world
   Scrape intervals, averaging windows, queues and start-up times are all dead
-  time, and they add up. A loop that was tuned in a test cluster meets more of
-  each in production.
+  time, and they add up. Each of them is usually longer in production than in the
+  test cluster where the loop was tuned.
 
   ## Next
-  `windup`: the sensor is prompt, and the actuator has a limit.
+  `windup`: the measurements are on time, but the actuator has a limit.
 duration: 6m
 
 plant:
@@ -41,8 +45,8 @@ timeline:
   - at: 10s
     set: {target: 1}
 
-# With a gain of k/s and a delay d, there is no overshoot while k·d < 1/e, about
-# 50% at k·d = 1, and no stability past π/2.
+# With a gain of k/s and a delay d, there is no overshoot while k·d < 1/e. The overshoot
+# is about 50% at k·d = 1, and the loop is unstable above π/2.
 objectives:
   output.overshoot: {atMost: 10%}
 
@@ -53,7 +57,7 @@ expect:
 
 try:
   - set: [controllers.too-late.kp=0.5, controllers.too-late.ki=0.025]
-    note: A quarter of the gain is slower, and stable.
+    note: With a quarter of the gain, the loop is slower but stable.
 
 sliders:
   - label: Sensor delay of late

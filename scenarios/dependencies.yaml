@@ -1,33 +1,40 @@
-title: Children in order, and a Secret that no one owns
+title: Create objects in dependency order, and watch shared ones
 chapter: Loops on loops
 lesson: |
   ## The question
-  Three clusters share one Secret. Each has a Login with its password, which needs a
-  Pod that serves, and a Proxy, which needs that Login. At 10s one cluster is made
-  anew, and its Pod takes 35s to start. At 3m the password is changed. What puts
-  the steps in order, and who hears of the change?
+  Three clusters share a Secret with a password. Each cluster has a Login, which
+  needs a running Pod, and a Proxy, which needs the Login. One cluster is
+  recreated, and later the password changes. What creates the objects in the right
+  order, and what notices the new password?
 
   ## What to watch
-  - `one` is a single controller. Each pass goes down the list, and stops at the first
-    child whose turn has not come. A watch wakes it when it has.
-  - `several` has a controller for each kind of child. They never speak: each reads the
-    status of what it depends on. It ends the same, with more passes.
-  - `unordered` makes both children at once. They fail, back off, and are still asleep
-    when the Pod is ready.
-  - `no-watch` is woken by what a cluster owns, and no cluster owns the Secret. Its
-    cache has the new password, and no pass ever reads it.
+  The cluster is recreated at 10s, and its Pod takes 35s to start. The password
+  changes at 3m. The counts in the table are totals for the three clusters.
+
+  - `one` is a single controller. Each reconcile goes through the child objects in
+    order, and stops at the first one whose dependency is not ready. A watch
+    triggers another reconcile when it becomes ready.
+  - `several` has one controller for each kind of child. They never call each
+    other: each reads the status of its dependency. The result is the same, with
+    more reconciles.
+  - `unordered` creates both children immediately. They fail, and are still in
+    backoff when the Pod becomes ready.
+  - `no-watch` watches only the objects that a cluster owns, and no cluster owns
+    the Secret. Its cache has the new password, but no reconcile ever reads it.
 
   ## The fix
-  Wait on the state of what you depend on, and watch it. For what you use and do not
-  own, map its events to everyone who uses it.
+  Wait until the status of each dependency says that it is ready, and watch it for
+  changes. If you use an object that you do not own, map its events to every
+  object that uses it.
 
   ## In the real world
-  controller-runtime's `Owns` follows owner references, and `Watches` with
-  `EnqueueRequestsFromMapFunc` covers the rest. Split a controller when its kinds need
-  their own workers or rate limits, or their own team.
+  In controller-runtime, `Owns` follows owner references, and `Watches` with
+  `EnqueueRequestsFromMapFunc` handles other objects. Split a controller when its
+  kinds need separate workers or rate limits, or belong to separate teams.
 
   ## Next
-  `rolling-update`: the best-known pair of loops, one steering the other.
+  `rolling-update`: the Deployment and ReplicaSet controllers, where one loop
+  controls another.
 duration: 6m
 signal: lockedOut
 
@@ -45,9 +52,10 @@ timeline:
   - {at: 10s, createCluster: {clusters: db1}}
   - {at: 3m, name: rotation, rotateSecret: {}}
 
-# A child takes 2s to start. In order, that is 35s + 2s + 2s, and 4s at the rotation.
-# Out of order, tries come 10s, 30s, 70s and 150s after the first: the Login's fourth
-# succeeds, too late for the Proxy's, and at the rotation each Proxy fails once.
+# A child takes 2s to start. In order, the total is 35s + 2s + 2s, plus 4s when the
+# password changes. Out of order, the retries come 10s, 30s, 70s and 150s after the
+# first attempt. The Login's fourth attempt succeeds, too late for the Proxy's fourth.
+# When the password changes, each Proxy fails once.
 objectives:
   timeLockedOut: {atMost: 1m}
 
@@ -64,5 +72,5 @@ try:
 sliders:
   - label: Pod start time
     vary: plant.podStart=5s..1m:5s
-  - label: Resync of no-watch
+  - label: Resync period of no-watch
     vary: controllers.no-watch.resync=30s,1m,2m,5m,off

@@ -1,28 +1,30 @@
-title: Told twice, it acts twice
+title: A duplicate event can create too many Pods
 chapter: Edges and levels
 lesson: |
   ## The question
-  You scale from 1 replica to 3, and the event is delivered twice. How many
-  Pods do you get?
+  You scale from 1 replica to 3, and the event is delivered twice. How many Pods
+  do you get?
 
   ## What to watch
-  - `edge` reads the event as "add 2", and does so each time. It peaks at 5: a
-    step of 2 overshot by 2, or 100%. It has no way to see the surplus.
-  - `level` reads the event as "have a look". Both copies queue the same key,
-    the name of the cluster, and a second look would find nothing to do in any
-    case.
+  - `edge` treats the event as "add 2 Pods", and does that both times. It peaks at
+    5 Pods, which overshoots a step of 2 by 2, or 100%. It never counts the Pods,
+    so it cannot see the extra ones.
+  - `level` treats the event as "check this cluster". Both copies add the same
+    key, the name of the cluster, to its work queue. Even a second reconcile would
+    find nothing to do.
 
   ## The fix
-  Make the action idempotent: "there should be 3", never "add 2". Then it does
-  not matter how often it runs.
+  Make the action idempotent: "make sure that there are 3 Pods" instead of "add 2
+  Pods". Then it does not matter how often the action runs.
 
   ## In the real world
-  Whatever retries delivers at least once: webhooks, message queues, a client
-  whose acknowledgement was lost. An informer, which turns a watch into events
-  and a cache, also hands over objects again at each resync and relist.
+  Any system that retries can deliver a message more than once: webhooks, message
+  queues, or a client whose acknowledgement was lost. An informer, which turns a
+  watch into events and a cache, also delivers objects again at each resync and
+  relist.
 
   ## Next
-  `out-of-order`: each event arrives exactly once, and that is still not enough.
+  `out-of-order`: each event arrives exactly once, but in the wrong order.
 duration: 1m
 
 cluster:
@@ -48,10 +50,10 @@ expect:
 
 try:
   - set: timeline.repeat.skip=true
-    note: With perfect delivery, edge is perfect.
+    note: If each event is delivered exactly once, edge is correct.
 
 sliders:
-  - label: Replicas asked for
+  - label: Desired replicas
     vary: timeline.2.set.replicas=2..8
   - label: Events duplicated
     vary: timeline.repeat.duplicateEvents.count=0..3

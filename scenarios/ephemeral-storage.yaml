@@ -1,33 +1,35 @@
-title: The Pod comes back, and the data does not
+title: A replaced Pod loses its data unless it has a volume
 chapter: Running Postgres by hand
 lesson: |
   ## The question
-  Someone deletes the Pod of a one-instance database, and the operator makes a
-  new one. It is Ready in seconds. Is all well?
+  Someone deletes the Pod of a database that has one instance. The operator
+  creates a new Pod, which is Ready in seconds. Is the data still there?
 
   ## What to watch
-  The chart shows what the disk holds.
+  The chart shows how much data is on the disk.
 
-  - `ephemeral` keeps its data in the Pod. The new Pod finds an empty directory,
-    does what the image always does with one, and starts a new database. The
-    loop has converged: one replica was asked for, and one is Ready.
-  - `volume` keeps it on a volume, through a claim (a PVC), which outlives the
-    Pod and is mounted again.
+  - `ephemeral` keeps its data inside the Pod. The new Pod finds an empty
+    directory, so the image initializes a new database, as it always does. The
+    controller has converged: one replica was requested, and one is Ready.
+  - `volume` keeps its data on a volume, through a PersistentVolumeClaim (PVC).
+    The claim outlives the Pod, and the new Pod mounts it.
 
-  `lostWrites` counts from the start of the run: 100 a second for a minute. The
-  2Gi that were there before are gone as well.
+  `lostWrites` counts from the start of the run: 100 writes per second for a
+  minute. The 2Gi of data from before the run are lost too.
 
   ## The fix
-  A loop restores only what its spec describes, and no spec describes the rows.
-  State needs a home with a life of its own.
+  Keep data on storage that outlives the Pod, such as a persistent volume. A
+  controller restores only what the spec describes, and the spec does not describe
+  the rows in the database.
 
   ## In the real world
-  A container's filesystem and an `emptyDir` both go with their Pod. A
-  StatefulSet's claims are kept by default for this reason, even when it is
-  scaled down or deleted.
+  A container's filesystem and an `emptyDir` are both deleted with their Pod. For
+  this reason a StatefulSet keeps its claims by default, even when it is scaled
+  down or deleted.
 
   ## Next
-  `hard-coded-ip`: the data is safe on a volume. Can its copies still find it?
+  `hard-coded-ip`: the data is safe on a volume. Can the standbys find the new
+  Pod?
 duration: 2m
 signal: diskUsed
 
@@ -52,7 +54,7 @@ expect:
 
 try:
   - set: cluster.replicas=3
-    note: Standbys are a home too, as long as they never all go at once.
+    note: Standbys also keep the data, unless all the Pods are deleted at the same time.
 
 sliders:
   - label: Replicas

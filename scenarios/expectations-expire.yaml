@@ -1,32 +1,36 @@
-title: A guard with a timeout is a bet on the lag
+title: Expectations fail when the cache lags past their timeout
 chapter: Stale caches
 lesson: |
   ## The question
-  Expectations stop a controller from acting until it has seen its own writes.
-  In case those events never come, they expire after 5 minutes. What if the
-  cache is further behind than that?
+  Expectations stop a controller from acting until it has seen the events of its
+  own writes. They expire after 5 minutes, in case those events never arrive. What
+  happens if the cache is more than 5 minutes behind?
 
   ## What to watch
-  The Pod watch stalls for 8 minutes, just as you scale from 1 to 3.
+  The Pod watch stalls for 8 minutes, just as you scale from 1 replica to 3.
 
-  - `expectations` creates 2 Pods, and holds back through five resyncs. At the
-    sixth its expectations have expired. It believes the cache, and creates 2
-    more.
-  - `names` repeats its creates at every resync, and each is refused.
+  - `expectations` creates 2 Pods, and then waits through five resyncs. At the
+    sixth, its expectations have expired. It trusts the stale cache, and creates 2
+    more Pods.
+  - `names` repeats its creates at every resync, and the API server rejects each
+    one.
 
   ## The fix
-  Let the API server, which is never stale, be the judge: use fixed names. Or
-  wait for the cache to reach your last write, with no timeout. Expectations
-  that never expire are no cure: if a Pod comes and goes within a gap in the
-  watch, its event never arrives, and the controller never acts again.
+  Give the Pods fixed names, so that the API server, which is never stale, rejects
+  duplicates. Or wait, with no timeout, until the cache has caught up with your
+  last write.
+
+  Expectations that never expire are not a solution. If a Pod is created and
+  deleted during a gap in the watch, its event never arrives, and the controller
+  never acts again.
 
   ## In the real world
-  The ReplicaSet and DaemonSet controllers use such expectations, and in a large
-  cluster their informers have fallen that far behind. Modelled on
+  The ReplicaSet and DaemonSet controllers use expectations, and in a large
+  cluster their informers have fallen this far behind. This lesson is based on
   github.com/kubernetes/kubernetes/issues/129795.
 
   ## Next
-  `coalescing`: the queue between the events and the passes, and what it saves.
+  `coalescing`: how the work queue between events and reconciles saves work.
 duration: 12m
 
 cluster:
@@ -49,7 +53,7 @@ expect:
 
 try:
   - set: timeline.stall.stallWatch.for=4m
-    note: A stall shorter than the expiry does no harm.
+    note: A stall that is shorter than the timeout creates no extra Pods.
 
 sliders:
   - label: How long the watch stalls

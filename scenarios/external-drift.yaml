@@ -1,33 +1,35 @@
-title: Someone clicks in the console, and no generation moves
+title: Checking only the generation misses changes in the cloud
 chapter: The world outside
 lesson: |
   ## The question
-  Calls to the cloud are slow and rationed, so the controller skips them when its
-  status already says Ready about the present generation. Then someone shrinks the
-  load balancer by hand. When does the controller find out?
+  Cloud API calls are slow and rate-limited, so the controller skips them when the
+  status is already Ready for the current generation. Then someone shrinks the
+  load balancer in the cloud console. When does the controller notice?
 
   ## What to watch
-  Every lane has a resync each 30s. The edit comes at 1m10s.
+  Every lane resyncs every 30s. The manual change is made at 1m10s.
 
-  - `fast-path` is woken 37 more times, and each pass ends at the generation. It
-    never calls the cloud, and its status says Ready to the end.
-  - `every-pass` has no fast path. It mends the balancer at the next resync, and
-    pays with a call in every pass.
-  - `periodic` has the fast path, and a full check every 5m. It mends the balancer
-    at the first of those, for an eighth of the calls.
+  - `fast-path` reconciles 37 more times, and each reconcile returns after the
+    generation check. It never calls the cloud, and its status says Ready until
+    the end.
+  - `every-pass` never skips the cloud call. It corrects the load balancer at the
+    next resync, but makes a call in every reconcile.
+  - `periodic` usually skips the call, but does a full check every 5m. It corrects
+    the load balancer at the next full check, with one eighth of the calls.
 
   ## The fix
-  observedGeneration says which spec you last looked at. It says nothing of the
-  world since. Skip on it if you like, and compare with the real thing on a timer
-  as well: that period is the longest that a drift can last.
+  Compare the spec with the real resource on a timer, even when the generation has
+  not changed. That period is the longest time that drift can last.
+  observedGeneration says only which spec you last handled, not whether the
+  resource has changed since.
 
   ## In the real world
-  The cloud has no watch to wake a controller, so every operator of cloud
-  resources has such a period. GenerationChangedPredicate is the same fast path,
-  one step earlier.
+  A cloud API has no watch that could trigger a reconcile, so every operator for
+  cloud resources has such a period. GenerationChangedPredicate skips the same
+  work, before the reconcile starts.
 
   ## Next
-  `saga`: five resources, of which the fourth cannot be made.
+  `saga`: an operation creates five resources, and the fourth one fails.
 duration: 19m45s
 signal: outOfSync
 
@@ -53,7 +55,7 @@ expect:
 
 try:
   - set: controllers.periodic.check=1m
-    note: Five times the checks, for a drift of under a minute.
+    note: With five times as many checks, the drift lasts less than a minute.
 
 sliders:
   - label: Check period of periodic

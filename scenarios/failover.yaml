@@ -1,40 +1,44 @@
-title: Where the downtime goes
+title: Why does a failover take half a minute?
 chapter: Failing over
 lesson: |
   ## The question
-  To promote a standby to primary takes a tenth of a second. Why does a failover
-  take half a minute, and can you simply wait less?
+  Promoting a standby to primary takes a tenth of a second. Why does a whole
+  failover take half a minute, and is it safe to start it sooner?
 
   ## What to watch
-  First the operator loses sight of a primary that is well, for 15s. Later the
-  primary's node really dies. Each outage has four parts:
+  First, the operator cannot reach a healthy primary for 15s. Later, the primary's
+  node really fails. Each outage has four phases:
 
-  - detecting: the next health sample, a probe's timeout, and `failoverDelay`;
-  - deciding: the old primary's Lease, a lock that it must keep renewing, runs
-    out, and a successor is chosen;
-  - promoting: the standby replays what it has, and begins to take writes;
-  - rerouting: the Service moves, and the clients try again.
+  - Detecting takes the time until the next health check, a probe's timeout, and
+    `failoverDelay`.
+  - Deciding waits for the old primary's Lease (a lock that it must keep renewing)
+    to expire, and chooses a new primary.
+  - Promoting lets the standby replay the WAL that it has, and start accepting
+    writes.
+  - Rerouting updates the Service, and the clients reconnect.
 
-  `patient` waits 20s, so it sits out the first and is slow in the second.
-  `eager` waits for nothing. It makes an outage out of the first, and gains less
-  than 20s in the second, since it must still wait for the Lease.
+  `patient` waits 20s, so it ignores the short network problem, but is slow in the
+  real failure. `eager` does not wait. It turns the network problem into an
+  outage. In the real failure it saves less than 20s, because it must still wait
+  for the Lease.
 
   ## The fix
-  No sensor can tell a dead primary from a silent one, except by waiting. The
-  delay is a filter: set it above your usual blips, and below what an outage
-  costs you.
+  Set the failover delay longer than your usual network interruptions, and shorter
+  than the outage that you can afford. Waiting is the only way to tell a failed
+  primary from one that is briefly unreachable.
 
   ## In the real world
-  Patroni's lock lasts 30s. CloudNativePG's readiness probe takes three misses,
-  10s apart, and its `failoverDelay` is then 0.
+  Patroni's lock lasts 30s. CloudNativePG's readiness probe must fail three times,
+  10s apart, and its `failoverDelay` after that is 0.
 
   ## Next
-  `lagging-replica`: you have decided to promote a standby. Which?
+  `lagging-replica`: you have decided to fail over. Which standby should you
+  promote?
 duration: 5m
 
 cluster:
   replicas: 3
-  synchronous: 1   # so that no failover loses anything
+  synchronous: 1   # so that a failover loses no commits
 
 controllers:
   - {name: eager, type: operator, failoverDelay: 0s}
@@ -62,12 +66,12 @@ expect:
 
 try:
   - set: clients.timeout=2m
-    note: Clients that wait on a dead connection outlast any failover.
+    note: Clients that wait on a dead connection stay down long after the failover.
 
 sliders:
   - label: Failover delay of patient
     vary: controllers.patient.failoverDelay=0s..1m:5s
-  - label: Length of the blip
+  - label: Length of the network problem
     vary: timeline.blip.partition.for=5s..1m:5s
   - label: Client timeout
     vary: clients.timeout=1s,2s,5s,10s,30s,1m,2m

@@ -1,33 +1,36 @@
-title: The cluster is gone, and its load balancer is still billed
+title: Without a finalizer, a deleted cluster leaks its balancer
 chapter: Deleting
 lesson: |
   ## The question
-  Each cluster has a load balancer in the cloud, where Kubernetes' garbage
-  collector cannot reach. The controller is down for a minute, and in that minute
-  someone deletes the cluster. Who deletes the balancer?
+  Each cluster has a cloud load balancer, which the Kubernetes garbage collector
+  cannot delete. The controller is down for a minute, and during that minute
+  someone deletes the cluster. What deletes the load balancer?
 
   ## What to watch
-  - `on-event` cleans up when it hears of the deletion. It never does: a restart
-    lists what exists, and so does every resync after it.
-  - `finalizer` has put its name on the cluster, so the delete only marks it. The
-    cluster is still there at the restart, and goes once the balancer has.
-  - `stuck` has a finalizer too, but the cloud refuses its deletes. The cluster
-    stays terminating for as long as that lasts.
-  - `stripped` is `stuck` until someone tires of waiting and removes the
-    finalizer. The cluster goes at once, and the balancer leaks after all.
+  - `on-event` cleans up when it receives the delete event, but it never receives
+    it. A restart lists only the objects that exist, and so does every later
+    resync. The load balancer is still billed.
+  - `finalizer` has added a finalizer to the cluster, so the delete only marks the
+    cluster as terminating. The cluster still exists at the restart, and is
+    removed after the load balancer is deleted.
+  - `stuck` also has a finalizer, but the cloud rejects its delete calls. The
+    cluster stays terminating for as long as they fail.
+  - `stripped` is like `stuck`, until someone removes the finalizer by hand. The
+    cluster is removed immediately, and the load balancer is leaked.
 
   ## The fix
   Add a finalizer before the first call to the cloud, and remove it after the
-  last. The cleanup may run twice, so take NotFound for success. When a finalizer
-  is stuck, read the cluster's condition and mend the cause; whoever strips it
-  takes the cleanup on themselves.
+  last. The cleanup can run twice, so treat NotFound as success.
+
+  If a finalizer is stuck, read the cluster's condition and fix the cause. If you
+  remove a finalizer by hand, you must also do its cleanup by hand.
 
   ## In the real world
-  A finalizer blocks deletion, and promises nothing more. Modelled on
-  github.com/zalando/postgres-operator/pull/941.
+  A finalizer only blocks deletion. It does not guarantee that the cleanup
+  happens. This lesson is based on github.com/zalando/postgres-operator/pull/941.
 
   ## Next
-  `time-travel`: a cleanup that runs long after, on the wrong cluster.
+  `time-travel`: a cleanup runs again much later, on the wrong cluster.
 duration: 10m
 signal: resources
 
@@ -63,9 +66,9 @@ expect:
 
 try:
   - set: timeline.crash.skip=true
-    note: With the controller up, cleaning up on the event works. That is how it passes its tests.
+    note: If the controller is running, cleanup on the delete event works. That is why tests miss the bug.
   - set: timeline.refusal.failCalls.for=2m
-    note: Once the cloud relents, the next retry finishes the deletion.
+    note: When the cloud accepts deletes again, the next retry finishes the deletion.
 
 sliders:
   - label: How long the controller is down

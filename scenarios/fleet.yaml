@@ -1,38 +1,48 @@
-title: What is free for 3 clusters is not for 3,000
+title: A design that works for 3 clusters can be slow for 3,000
 chapter: At scale
 lesson: |
   ## The question
-  Each controller here heals 3 clusters in good time. Give it 3,000, beside 6,000
-  Pods of other teams. Just after the first minute, one cluster in a hundred
-  loses a Pod. How long until each has it back?
+  A controller repairs 3 clusters quickly. Now it manages 3,000, next to 6,000
+  Pods that belong to other teams. One cluster in every hundred loses a Pod. How
+  long does each cluster wait for its replacement?
 
   ## What to watch
-  A Pod takes 5.1s to start. All the rest of `convergeTime` is waiting.
+  The Pods are deleted just after the first minute. A Pod takes 5.1s to start, and
+  the rest of `convergeTime` is time spent waiting for the controller. The counts
+  of calls, reconciles and cached objects are totals for all the clusters.
 
-  - `poll-3` and `poll` look every 5s. But a look at a cluster is a 5ms call,
-    so a round of 3,000 takes 15s, and the API server is asked 200 times a
-    second for ever, to learn that nothing has changed.
-  - `storm-3` and `storm` have watches, and hear at once. But their resync has
-    just queued every cluster, and each pass makes two live reads. For 3
-    clusters that is over in 30ms. For 3,000 the news waits in line for up to
-    30s of every minute.
+  - `poll-3` and `poll` check every 5s. But checking one cluster takes a 5ms call,
+    so checking 3,000 takes 15s. The API server gets a total of 200 requests per
+    second, even when nothing has changed.
+  - `storm-3` and `storm` use watches, and receive the events immediately. But
+    their resync has just queued every cluster, and each reconcile makes two reads
+    from the API server. For 3 clusters, that takes a total of 30ms. For 3,000,
+    the queue is busy for 30s of every minute, and a new event waits for up to
+    that long.
 
   ## The fix
-  - `cached` reads its cache. A pass that finds nothing to do costs no call, so
-    the same resync is over at once. It pays in memory: 18,000 objects.
-  - `selector` caches only what is labelled `app=postgres`: a third less.
-  - `sharded` deals the namespaces out to four processes. Each holds a quarter
-    of that, and has a queue of its own.
+  Read from a cache, so that a reconcile with nothing to do makes no API calls. To
+  reduce memory, cache only your own objects, and divide the clusters among
+  several processes.
 
-  `--cluster NAME` follows one cluster through the very same run.
+  - `cached` reads from its cache, so the same resync finishes immediately. The
+    cost is memory, for a total of 18,000 objects.
+  - `selector` caches only objects with the label `app=postgres`, which reduces
+    the total by a third.
+  - `sharded` divides the namespaces among four processes. Each caches a quarter
+    of that total, and has its own queue.
+
+  To follow one cluster through the same run, use `--cluster NAME`.
 
   ## In the real world
-  A pass from the cache takes CPU, which is free here, and any call to
-  something outside brings the storm back. So controller-runtime resyncs only
-  every 10 hours, and queues those keys below the ones with news.
+  A reconcile from the cache still uses CPU, which this simulation does not count.
+  Any call to an external system makes the resync slow again. For this reason,
+  controller-runtime resyncs only every 10 hours, and gives those keys a lower
+  priority than keys for real changes.
 
   ## Next
-  That is the course. Now mend a controller yourself: `loopsim exercise list`.
+  This is the last lesson. To fix a controller yourself, run
+  `loopsim exercise list`.
 duration: 100s
 
 cluster: {replicas: 3, count: 3000, namespaces: 12}
@@ -60,7 +70,7 @@ objectives:
   convergeTime.max: {atMost: 10s}
 
 expect:
-  poll-3: {convergeTime.max: {atMost: 10.2s}, apiRate.peak: {atMost: 6}}   # a period, and a start
+  poll-3: {convergeTime.max: {atMost: 10.2s}, apiRate.peak: {atMost: 6}}   # one polling period, plus the Pod start time
   poll: {convergeTime.max: {atLeast: 15s, atMost: 21s}, apiRate.mean: {atLeast: 199, atMost: 201}}
   storm-3: {convergeTime.max: {atMost: 5.2s}}
   storm: {convergeTime.max: {atLeast: 30s, atMost: 35s}, queueWait.max: {atLeast: 28s}}
@@ -70,12 +80,12 @@ expect:
 
 try:
   - set: [cluster.count=300, plant.otherPods=600]
-    note: At what size does it begin to hurt?
+    note: At how many clusters does the delay become a problem?
   - set: controllers.storm.workers=10
-    note: More workers end the storm sooner. What does the API server see?
+    note: More workers finish the resync sooner. What happens to the load on the API server?
 
 sliders:
-  - label: Shards of sharded
+  - label: Number of shards
     vary: controllers.sharded.shards=1..8
   - label: API latency
     vary: api.latency=1ms,2ms,5ms,10ms

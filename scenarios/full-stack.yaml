@@ -1,35 +1,39 @@
-title: One spec, a dozen objects, and a bad day
+title: A complete operator handles a series of failures
 chapter: Writing an operator
 lesson: |
   ## The question
-  What does it all look like together? One edit asks for a database, from
-  nothing. Then most of what the earlier lessons showed happens to it.
+  One spec change creates a whole database cluster, with about a dozen objects.
+  Then come a lost event, a manual edit, a node failure, a network partition and
+  an upgrade. Can one operator handle them all?
 
   ## What to watch
-  Step through the first minute. `operator` writes a ConfigMap, two Services, a
+  Step through the first minute. `operator` creates a ConfigMap, two Services, a
   Lease, a connection pooler, two certificates, a backup schedule, three claims
-  and three Pods. Other loops provision, schedule, attach, mount and start, and
-  none calls another. The first instance makes a database, and the others copy
-  it.
+  and three Pods. Other control loops provision, schedule, attach, mount and start
+  them, and no loop calls another. The first instance initializes a database, and
+  the others copy it.
 
-  Then come an import with a lost event, a hand-edited file, a dead node with a
-  crash in the middle of the failover, a partition, and an upgrade.
+  The failures follow: an import with a lost event, a file edited by hand, a node
+  failure with a controller crash during the failover, a partition, and an
+  upgrade.
 
-  `watchdog` gets the same day. It knows of no pooler, so two clients in three
-  are refused from the start; and it never tells an old primary that it has been
-  replaced.
+  `watchdog` gets the same failures. It does not create a pooler, so two thirds of
+  the clients are refused from the start. It also never tells an old primary that
+  it has been replaced.
 
   ## The fix
-  There is no part for bad days. The same steps run on the same snapshot,
-  whatever happened, and each closes the gap that it finds.
+  Use the same reconcile for normal operation and for failures. Whatever happened,
+  the same steps run on one snapshot of the state, and each step corrects the
+  difference that it finds.
 
   ## In the real world
-  The certificates and the backup schedule are plain objects here. In a real
-  cluster each is the spec of one more controller: the output of one loop is the
+  Here the certificates and the backup schedule are plain objects. In a real
+  cluster, each is the spec for another controller: the output of one loop is the
   setpoint of the next.
 
   ## Next
-  `thermostat`: from whether to act, to how much.
+  `thermostat`: so far a controller has decided whether to act. Next it decides
+  how much.
 duration: 1h
 signal: healthy
 
@@ -68,10 +72,10 @@ expect:
 
 try:
   - set: controllers.operator.fencing=false
-    note: Take one safeguard away.
+    note: Turn off one safeguard, fencing.
 
 sliders:
-  - label: How long the node is dead
+  - label: How long the node is down
     vary: timeline.node.failNode.for=30s,1m,2m,4m,8m
   - label: Failover delay of operator
     vary: controllers.operator.failoverDelay=0s..1m:10s

@@ -1,29 +1,35 @@
-title: Who cleans up after a cluster
+title: Owner references let Kubernetes delete a cluster's Pods
 chapter: Deleting
 lesson: |
   ## The question
-  A cluster gets three Pods, and at 30s it is deleted. None of these controllers
-  has a line of code for that. What becomes of the Pods?
+  A controller creates three Pods for a cluster, and then the cluster is deleted.
+  The controller has no cleanup code. What happens to the Pods?
 
   ## What to watch
-  - In `owned` each Pod refers to the cluster, by UID, as its owner. The garbage
-    collector deletes them. The controller's last pass finds no cluster, and ends.
-  - `labelled` finds its Pods by a label, which means nothing to the collector.
-    They run on, and a new cluster of that name would take them for its own.
-  - `not-found` has the references, but takes the missing cluster for an error. It
-    is retried, ever more slowly, for as long as the process lives.
+  The cluster is deleted at 30s.
+
+  - In `owned`, each Pod has an owner reference with the cluster's UID, so the
+    garbage collector deletes the Pods. The controller's last reconcile finds no
+    cluster, and returns.
+  - `labelled` finds its Pods by a label, which the garbage collector ignores. The
+    Pods keep running, and a new cluster with the same name would treat them as
+    its own.
+  - `not-found` sets owner references, but returns an error when the cluster is
+    missing. That reconcile is retried, with a growing backoff, for as long as the
+    process runs.
 
   ## The fix
-  Set a controller reference on all that you create, and end a pass with success
-  when its object is gone.
+  Set a controller owner reference on every object that you create. When the
+  object that you reconcile no longer exists, return success instead of an error.
 
   ## In the real world
-  An owner must be in the same namespace, or have none. What lives elsewhere, or
-  outside Kubernetes, needs a finalizer. envtest runs no garbage collector, so a
-  test there shows the orphans even when the references are right.
+  An owner must be in the same namespace, or be cluster-scoped. Resources in other
+  namespaces, or outside Kubernetes, need a finalizer. envtest runs no garbage
+  collector, so dependents remain in a test even when their references are
+  correct.
 
   ## Next
-  `finalizer`: what the garbage collector cannot reach.
+  `finalizer`: how to clean up resources that the garbage collector cannot delete.
 duration: 5m
 
 cluster: {replicas: 0}
@@ -38,7 +44,8 @@ timeline:
   - {at: 5s, set: {replicas: 3}}
   - {at: 30s, name: delete, deleteCluster: background}
 
-# From 5ms, doubling, the 16th failure is the first to wait over two minutes.
+# The backoff doubles from 5ms, so the 16th failure is the first to wait over two
+# minutes.
 expect:
   owned: {replicas.final: 0, deletes: 0, errors: 0, violates: []}
   labelled: {replicas.final: 3, violates: [converges]}
@@ -46,9 +53,9 @@ expect:
 
 try:
   - set: timeline.delete.deleteCluster=orphan
-    note: Whoever deletes can ask for the dependents to be kept.
+    note: A delete request can ask Kubernetes to keep the dependents.
   - set: timeline.delete.deleteCluster=foreground
-    note: The cluster then stays, terminating, until its Pods have gone.
+    note: With foreground deletion, the cluster stays terminating until its Pods are gone.
 
 sliders:
   - label: Replicas

@@ -1,35 +1,40 @@
-title: Three layers that heal, and one that is off by default
+title: Without self-heal, GitOps does not revert a manual edit
 chapter: Loops on loops
 lesson: |
   ## The question
-  Git says three replicas, and a syncer such as Argo CD applies what Git says.
-  Someone kills Postgres at 30s, deletes a Pod at 1m, and at 2m scales the
-  cluster to one by hand. At 10m a commit changes the image, and nothing else.
-  Who undoes each, and when?
+  Git specifies three replicas, and a sync controller such as Argo CD applies it.
+  Someone kills Postgres, deletes a Pod, and scales the cluster to one replica by
+  hand. Later, a commit changes only the image. Which controller reverts each
+  manual change, and when?
 
   ## What to watch
-  - The kubelet restarts Postgres, and the ReplicaSet replaces the Pod. The syncer
-    hears of neither: the spec has not changed.
-  - The edit changes the spec, so the loops beneath obey it. Only the syncer has
-    another setpoint to compare it with.
-  - `auto-sync` sees it at once, reports `OutOfSync`, and leaves it. The next commit
-    undoes it, minutes later and by surprise, since a sync applies the whole manifest.
-  - `self-heal` undoes it within milliseconds. Two Pods have been deleted even so,
-    for the loop beneath is as quick.
-  - Both learn of the commit only at their next fetch, up to 3 minutes on.
+  Postgres is killed at 30s, and the Pod is deleted at 1m. The manual edit is at
+  2m, and the commit is at 10m.
+
+  - The kubelet restarts Postgres, and the ReplicaSet replaces the Pod. The sync
+    controller sees neither failure, because the spec has not changed.
+  - The manual edit changes the spec, so the lower controllers follow it. Only the
+    sync controller compares the spec with Git.
+  - `auto-sync` detects the edit immediately and reports `OutOfSync`, but does not
+    revert it. The next commit unexpectedly reverts it minutes later, because a
+    sync applies the whole manifest.
+  - `self-heal` reverts the edit within milliseconds. Two Pods are still deleted,
+    because the lower controllers are just as fast.
+  - Both lanes see the commit only at their next Git fetch, up to 3 minutes later.
 
   ## The fix
-  Each layer heals only what lies below its own setpoint. Turn self-heal on, and make
-  every change in Git, the urgent ones too.
+  Turn on self-heal, and make every change in Git, including urgent ones. Each
+  controller repairs only differences from its own desired state, so only the sync
+  controller can revert an edit to the spec.
 
   ## In the real world
-  Argo CD's `syncPolicy.automated` has `selfHeal: false` unless told otherwise. It
-  watches the cluster, and polls Git every 120s plus up to 60s; a webhook cuts that wait.
-  A sync that fails is retried 5 times, and then waits for a new commit or a manual sync,
-  even with self-heal.
+  In Argo CD, `syncPolicy.automated` has `selfHeal: false` by default. Argo CD
+  watches the cluster, and polls Git every 120s plus up to 60s of jitter. A
+  webhook shortens that wait. A failed sync is retried 5 times, and then waits for
+  a new commit or a manual sync, even with self-heal.
 
   ## Next
-  `controllers-fight`: Git is not the only one with an opinion on the replicas.
+  `controllers-fight`: both Git and an autoscaler set the replica count.
 duration: 16m
 signal: ready
 
@@ -46,7 +51,7 @@ timeline:
   - {at: 2m, name: edit, set: {replicas: 1}}
   - {at: 10m, name: release, commit: {image: v2}}
 
-# The edit stands from 2m until the fetch after 10m, which is at most 3m later.
+# The edit lasts from 2m until the first fetch after 10m, which is at most 3m later.
 objectives:
   gitDriftTime: {atMost: 4m}
 
@@ -56,9 +61,9 @@ expect:
 
 try:
   - set: timeline.release.skip=true
-    note: With no commit to come, auto-sync leaves the edit for ever.
+    note: Without a later commit, auto-sync never reverts the edit.
   - set: timeline.edit.every=20s
-    note: Someone insists. Each self-heal waits three times as long as the last.
+    note: Repeat the manual edit every 20s. Each self-heal waits three times as long as the one before.
 
 sliders:
   - label: When the spec is edited by hand

@@ -1,33 +1,36 @@
-title: A new Pod has a new address
+title: Standbys lose the primary when its IP address changes
 chapter: Running Postgres by hand
 lesson: |
   ## The question
-  One instance, the primary, takes the writes. The others are standbys, which
-  replay its write-ahead log (WAL). The primary's Pod is made again, on the same
-  volume, and is back in seconds. Do its standbys find it?
+  One instance, the primary, accepts writes. The others are standbys, which replay
+  its write-ahead log (WAL). The primary's Pod is recreated on the same volume,
+  and is back in seconds. Do the standbys reconnect to it?
 
   ## What to watch
-  - In `ip`, each standby was given the address that the primary had at the
-    time. It goes on calling that, every 5s, for ever. Its Pod is Ready and it
-    answers reads, from data that gets a second older each second.
-  - In `name`, each was given the Pod's stable name, and looks it up at each
-    try. Once the name leads to the new Pod, they catch up.
+  - In `ip`, each standby was configured with the IP address that the primary had
+    at the time. It retries that old address every 5s, forever. Its Pod is Ready
+    and serves reads, but its data falls further and further behind.
+  - In `name`, each standby was configured with the Pod's stable DNS name, and
+    resolves it on every attempt. When the name points to the new Pod, the
+    standbys catch up.
 
-  The clients cannot tell the two apart. In both they are out for the 9s that the
-  Pod takes to come back, and then the Service leads them to its new address.
+  Clients see no difference between the two lanes. In both, they cannot connect
+  for the 9s that the Pod takes to return, and then the Service routes them to its
+  new address.
 
   ## The fix
-  An address that is written down is a cached read that nothing refreshes. Store
-  the name, and let a loop that someone else runs keep it pointing the right way.
+  Configure a DNS name instead of an IP address. A stored address is a cached
+  value that nothing refreshes, but Kubernetes updates the name when the Pod is
+  replaced.
 
   ## In the real world
   The address is in `primary_conninfo`, and the names come from a headless
-  Service. Meanwhile the primary keeps all the WAL that the stranded standbys
-  have yet to fetch: see `slot-fills-disk`.
+  Service. While the standbys are disconnected, the primary keeps all the WAL that
+  they have not fetched: see `slot-fills-disk`.
 
   ## Next
-  `self-healing`: Kubernetes runs loops of its own for such chores. Which, and
-  how fast?
+  `self-healing`: Kubernetes has its own control loops for repairs. Which are
+  they, and how fast are they?
 duration: 3m
 signal: replicationLag
 
@@ -44,13 +47,13 @@ timeline:
     deletePod: {target: primary}
 
 expect:
-  # The first write that they lack is made just after the primary is back, at 38s.
+  # The first write that the standbys miss comes just after the primary returns, at 38s.
   ip: {replicationLag.final: {atLeast: 140s, atMost: 143s}, healthy.final: 1, ready.final: 3, downtime: 9s, violates: [converges]}
   name: {replicationLag.final: 10ms, healthy.final: 3, ready.final: 3, downtime: 9s, violates: []}
 
 try:
   - set: plant.network.nameDelay=1m
-    note: A name is a cache too, with a delay of its own.
+    note: DNS answers are cached too, so a name also takes time to update.
 
 sliders:
   - label: DNS delay

@@ -1,31 +1,35 @@
-title: Three ways to wake yourself for ever
+title: A controller's own writes can trigger endless reconciles
 chapter: Sharing an object
 lesson: |
   ## The question
-  A third Pod is asked for, and after that nothing happens. A controller should
-  report it and rest. But each write is an event, and each event a pass. What if
-  a pass always finds something to write?
+  You add a third Pod, and then nothing else changes. The controller should update
+  the status and become idle. But every write sends an event, and every event
+  triggers a reconcile. What if each reconcile finds something to write?
 
   ## What to watch
-  - `timestamp` puts the time of the pass in the status. That is always new.
-  - `own-spec` notes in the spec which generation it has applied, which makes a
-    new generation. It has a predicate, a filter on events, that lets only new
-    generations through, and that is no help.
-  - `unnormalised` compares the spec's `1024Mi` with each Pod's memory as text.
-    The API server stores that as `1Gi`, so it replaces Pod after Pod.
-  - `careful` compares amounts, and writes only what has changed.
+  - `timestamp` writes the time of the reconcile to the status, so the status
+    changes every time.
+  - `own-spec` records in the spec which generation it has applied, and that write
+    creates a new generation. It has a predicate (an event filter) that accepts
+    only new generations, so the predicate does not help.
+  - `unnormalised` compares `1024Mi` in the spec with each Pod's memory as text.
+    The API server stores that amount as `1Gi`, so the controller keeps replacing
+    Pods.
+  - `careful` compares quantities, and writes only what has changed.
 
   ## The fix
-  Write only when something differs, by meaning and not by spelling. Keep the time
-  of a change, and not of a look. The spec is the user's.
+  Write only when something has changed, and compare values instead of their text.
+  Store lastTransitionTime, not the time of the last check. Do not write to the
+  spec, which belongs to the user.
 
   ## In the real world
-  The sign is a reconcile rate that is flat and high while nothing happens. The
-  first lane is modelled on kube-rs/kube#354, where passes came 6 ms apart. A time
-  kept in whole seconds hides the bug until a pass takes over a second.
+  The symptom is a constant, high reconcile rate while nothing changes. The first
+  lane is based on kube-rs/kube#354, where reconciles were 6 ms apart. A timestamp
+  in whole seconds hides the bug until a reconcile takes more than a second.
 
   ## Next
-  `predicate`: filter out the events that wake it for nothing. What else goes?
+  `predicate`: a predicate filters out unnecessary events. Can it also filter out
+  necessary ones?
 duration: 10s
 signal: ready
 
@@ -41,8 +45,8 @@ controllers:
 timeline:
   - {at: 500ms, set: {replicas: 3}}
 
-# A write takes 5ms, and its event is back as its reply is: 2,000 passes in 10s. A
-# Pod takes 1.1s to replace.
+# A write takes 5ms, and its event arrives with its response, so there are 2,000
+# reconciles in 10s. Replacing a Pod takes 1.1s.
 expect:
   timestamp: {reconciles: {atLeast: 1990}, violates: [goes-quiet]}
   own-spec: {reconciles: {atLeast: 1990}, violates: [goes-quiet]}
@@ -51,7 +55,7 @@ expect:
 
 try:
   - set: controllers.timestamp.predicate=generation
-    note: A predicate stops this loop. It also swallows the news that a Pod is ready.
+    note: A predicate stops this loop, but it also filters out the event that a Pod is ready.
 
 sliders:
   - label: API latency

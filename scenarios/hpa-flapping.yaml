@@ -1,29 +1,34 @@
-title: What the tolerance and the window buy
+title: Tolerance and a stabilization window prevent flapping
 chapter: How much
 lesson: |
   ## The question
-  The metric is a little noisy, and from 10m to 32m the load comes in bursts. The
-  autoscaler has two brakes: it ignores an error of under 10%, and it scales down
-  only to the highest count that it has wanted in the last 5 minutes. What does
-  each one do?
+  The CPU metric is slightly noisy, and the load comes in bursts. The autoscaler
+  ignores an error of under 10% (its tolerance), and scales down only to its
+  highest recommendation of the last 5 minutes (its stabilization window). What
+  does each setting prevent?
 
   ## What to watch
-  - `neither` chases the noise all hour, and sheds its Pods after each burst, so
-    it meets the next one overloaded.
-  - `tolerance` is deaf to most of the noise. A burst is no small error, though,
-    and it flaps with each.
-  - `window` holds its Pods from one burst to the next, and is overloaded only
-    by the first. It pays in replica-hours, and rests on the noise's peaks, a
-    Pod too high. With no tolerance, that earns its ✗.
-  - `both` is the default. It may rest up to 10% from what is needed.
+  The bursts come between 10m and 32m.
+
+  - `neither` follows the noise for the whole hour. It removes Pods after each
+    burst, so the next burst overloads it.
+  - `tolerance` ignores most of the noise. But a burst is a large error, so it
+    still scales up and down (flaps) with each one.
+  - `window` keeps its Pods between bursts, so only the first burst overloads it.
+    It uses more replica-hours. It also follows the peaks of the noise, and ends
+    one Pod too high. With no tolerance that counts as an error, so it gets a ✗.
+  - `both` is the default. It can settle up to 10% away from the count that is
+    needed.
 
   ## The fix
-  Set the tolerance above the noise, and the window above the gap between bursts.
-  The one costs precision, and the other idle Pods.
+  Set the tolerance larger than the noise, and the stabilization window longer
+  than the gap between bursts. The tolerance makes the replica count less precise,
+  and the window keeps idle Pods running.
 
   ## In the real world
-  They are `tolerance` and `stabilizationWindowSeconds` under `behavior`. A window
-  of 0 is often set to save money, and the bill then comes as latency.
+  The settings are `tolerance` and `stabilizationWindowSeconds`, under `behavior`.
+  People often set the window to 0 to save money, and get higher latency as a
+  result.
 
   ## Next
   `hpa-vs-pid`: would a PID controller do better?
@@ -44,8 +49,8 @@ controllers:
 timeline:
   - {at: 10m, every: 4m, until: 30m, name: burst, changeTraffic: {rate: 900/s, for: 90s}}
 
-# There are six bursts. One that finds 8 Pods overloads them for a pass and a
-# start, about 35s. To follow each takes two moves up and one down.
+# There are six bursts. A burst overloads 8 Pods for one reconcile period plus the Pod
+# start time, about 35s. Following a burst takes two scale-ups and one scale-down.
 objectives:
   timeOverloaded: {atMost: 1m}
 
@@ -57,7 +62,7 @@ expect:
 
 try:
   - set: timeline.burst.every=8m
-    note: With gaps longer than the window, it pays for the Pods and is overloaded all the same.
+    note: If the gaps are longer than the window, you pay for idle Pods and each burst still overloads them.
 
 sliders:
   - label: Metric noise

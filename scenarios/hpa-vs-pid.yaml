@@ -1,32 +1,36 @@
-title: "One day's load: overload against replica-hours"
+title: The CPU target matters more than the scaling algorithm
 chapter: How much
 lesson: |
   ## The question
-  The load rises sixfold toward noon, and two spikes come on top. Enough Pods for
-  the worst of it would be idle for most of the day. What does each way of
-  following the load save, and what does it risk?
+  During one day, the load rises to six times its lowest level at noon, and there
+  are also two spikes. Enough Pods for the highest load would be idle for most of
+  the day. How much does each way of scaling save, and how much overload does it
+  risk?
 
   ## What to watch
-  Read `timeOverloaded` against `replicaHours`.
+  Compare `timeOverloaded` with `replicaHours`.
 
-  - `fixed` has enough for the spike, if they run hot. It is never overloaded,
-    at over twice the cost.
-  - `hpa` and `pid` aim at the same 60%, and cost the same. The autoscaler jumps
-    to the count that the ratio implies. The PI loop walks there, and moves five
-    times as often, since it has no tolerance and no window.
-  - `hpa-80` has the same rule as `hpa`, with less headroom. It is a quarter
-    cheaper, and overloaded for over twice as long.
+  - `fixed` has enough Pods for the largest spike, at high CPU usage. It is never
+    overloaded, but costs more than twice as much.
+  - `hpa` and `pid` have the same 60% target, and cost the same. The autoscaler
+    goes directly to the count that the CPU ratio implies. The PI loop gets there
+    in small steps, and rescales five times as often, because it has no tolerance
+    and no stabilization window.
+  - `hpa-80` uses the same algorithm as `hpa`, with less spare capacity. It costs
+    a quarter less, and is overloaded for more than twice as long.
 
   ## The fix
-  The target matters more than the algorithm. No feedback can act before the
-  error shows, so only headroom serves a spike's first minute.
+  Choose the CPU target carefully, because it matters more than the algorithm.
+  Feedback cannot act before it measures an error, so only spare capacity can
+  serve the first minute of a spike.
 
   ## In the real world
-  Choose the target from how far the load can jump in one start-up time. For a
-  peak that you can foresee, raise `minReplicas` beforehand: that is feedforward.
+  Choose the target from how much the load can rise while a Pod starts. If you can
+  predict a peak, raise `minReplicas` before it. This is called feedforward
+  control.
 
   ## Next
-  `cascade`: the autoscaler only sets a number. Other loops must make it so.
+  `cascade`: the autoscaler only sets a number. Other loops must create the Pods.
 duration: 24h
 
 cluster: {replicas: 4}
@@ -44,8 +48,8 @@ timeline:
   - {at: 9h, name: morning, changeTraffic: {rate: 2200/s, for: 20m}}
   - {at: 20h, name: evening, changeTraffic: {rate: 1500/s, for: 10m}}
 
-# The wave averages 700/s, which at 60% is 280 replica-hours, and at 80% is 210.
-# The spikes and whole Pods add a few percent.
+# The load averages 700/s, which needs 280 replica-hours at 60%, and 210 at 80%. The
+# spikes and the rounding to whole Pods add a few percent.
 expect:
   fixed: {timeOverloaded: 0s, replicaHours: 672}
   hpa: {replicaHours: {atLeast: 275, atMost: 305}, timeOverloaded: {atMost: 3m}, rescales: {atMost: 40}}
@@ -54,7 +58,7 @@ expect:
 
 try:
   - set: plant.podStart=3m
-    note: Slow starts lengthen each overload, and the PI loop no longer suits its plant.
+    note: Slower Pod starts make each overload longer, and the PI gains no longer suit the plant.
 
 sliders:
   - label: CPU target of hpa

@@ -1,37 +1,39 @@
-title: The wrong successor loses commits, even synchronous ones
+title: Promoting the wrong standby loses synchronous commits
 chapter: Failing over
 lesson: |
   ## The question
-  Every commit waits until one of two standbys has it. The primary dies. Can a
-  commit still be lost?
+  With synchronous replication, every commit waits until one of the two standbys
+  has it. Then the primary fails. Can a commit still be lost?
 
   ## What to watch
-  db-1 runs 30s behind, so it is always db-2 that confirms.
+  db-1 is 30s behind, so db-2 confirms every commit.
 
-  - `by-name` promotes the first standby, db-1. Thirty seconds of commits are
-    gone, and db-2, which had them, is rewound to match: it discards them.
-  - `by-wal` asks each standby how far it has flushed, and promotes db-2.
+  - `by-name` promotes the first standby by name, db-1. Thirty seconds of commits
+    are lost. db-2 had them, but it is rewound to match db-1, which discards them.
+  - `by-wal` asks each standby how much WAL it has flushed, and promotes db-2.
 
-  In the other two lanes the operator cannot reach db-2 for a minute.
+  In the other two lanes, the operator cannot reach db-2 for a minute.
 
-  - `best-reachable` ranks those that answer. The best of one is db-1, whose
-    commits then hang until db-2 can be told to follow it.
-  - `quorum-check` counts first. A commit is on two instances of three, and two
-    are missing, so it may be on neither of the rest. It stays down, and waits.
+  - `best-reachable` chooses among the standbys that respond. Only db-1 responds,
+    so it is promoted. Its commits then hang until the operator can tell db-2 to
+    follow it.
+  - `quorum-check` first counts the responses. Each commit is on two of the three
+    instances, and two instances are unreachable, so the remaining one may not
+    have it. The operator leaves the database down, and waits.
 
   ## The fix
-  Rank by position in the WAL, and only when enough have answered that one of
-  them must have every commit. Synchronous commit is half of a quorum protocol;
-  the election is the other half.
+  Promote the standby with the latest WAL position, and only when enough standbys
+  have responded that one of them must have every commit. Synchronous replication
+  needs a quorum for the election as well as for each commit.
 
   ## In the real world
-  The rule is R + W > N: standbys that answer, plus standbys that each commit
-  waits for, must exceed all standbys. Modelled on
-  github.com/cloudnative-pg/cloudnative-pg/issues/1688.
+  The rule is R + W > N: the number of standbys that respond, plus the number that
+  each commit waits for, must exceed the total number of standbys. This lesson is
+  based on github.com/cloudnative-pg/cloudnative-pg/issues/1688.
 
   ## Next
-  `split-brain`: the right standby is promoted, and the old primary was not
-  dead.
+  `split-brain`: the right standby is promoted, but the old primary is still
+  running.
 duration: 5m
 
 cluster:
@@ -65,7 +67,7 @@ expect:
 
 try:
   - set: cluster.synchronous=0
-    note: Without synchronous commit, even the best standby lacks something.
+    note: Without synchronous replication, even the most up-to-date standby is missing some commits.
 
 sliders:
   - label: Lag of db-1

@@ -1,30 +1,34 @@
-title: Two copies, one leader, and the gap between
+title: Leader election stops duplicate work but delays takeover
 chapter: More than one copy
 lesson: |
   ## The question
-  One copy of a controller is a single point of failure, so we run two. At 10s
-  three Pods are asked for. At 1m the first copy dies for two minutes, and a Pod
-  is deleted. Who acts?
+  One copy of a controller is a single point of failure, so you run two. You scale
+  to three Pods. Later the first copy is down for two minutes, and meanwhile a Pod
+  is deleted. Which copy acts, and how soon?
 
   ## What to watch
-  - `one-copy` is right, until it is down.
-  - In `both-active` both copies see the gap and both close it, though each reads
-    live. The second is at hand at once when the first dies.
-  - In `elected` only the holder of a Lease acts. The other copy must see the
-    Lease unchanged for 15s, and looks every 2 to 4.4s. So it takes over 15 to
-    24s after the last renewal, and until then no one is in charge.
+  The scale-up is at 10s, and the crash is at 1m.
+
+  - `one-copy` works correctly, but nothing replaces the Pod while it is down.
+  - In `both-active`, both copies see that Pods are missing, and both create them,
+    even though each reads from the API server. When the first copy crashes, the
+    second is already running.
+  - In `elected`, only the copy that holds a Lease acts. The other copy checks the
+    Lease every 2 to 4.4s, and must see it unchanged for 15s. It therefore takes
+    over 15 to 24s after the last renewal. Until then, no copy reconciles.
 
   ## The fix
-  Elect a leader, and expect the gap. A shorter Lease narrows it, and makes a slow
-  API server more likely to depose a leader that is well.
+  Use leader election, and expect a period with no leader after a crash. A shorter
+  Lease shortens that period, but a healthy leader is then more likely to lose its
+  Lease when the API server is slow.
 
   ## In the real world
-  A Deployment of one replica has two copies during each rollout, so it needs an
-  election too. A leader that restarts is a stranger to its own Lease, and waits
-  like any other.
+  A Deployment with one replica runs two copies during each rollout, so it also
+  needs leader election. A leader that restarts has a new identity, so it waits
+  for its old Lease to expire like any other copy.
 
   ## Next
-  `paused-leader`: the leader does not die. It only stops for a while.
+  `paused-leader`: the leader does not crash, but freezes for a while.
 duration: 4m
 
 controllers:
@@ -48,7 +52,7 @@ expect:
 
 try:
   - set: timeline.crash.crashController.for=0s
-    note: A quick restart does not shorten the gap of an election.
+    note: With leader election, an immediate restart does not shorten the time without a leader.
 
 sliders:
   - label: How long the leader is down

@@ -1,36 +1,45 @@
-title: A crash between doing it and writing it down
+title: A crash after a create call leaks a cloud resource
 chapter: The world outside
 lesson: |
   ## The question
-  The controller asks the cloud for a load balancer, and the cloud names it. That
-  name must go into the status, and no transaction covers both. The controller
-  crashes in between. What does it do when it is back, 5s later?
+  The controller creates a cloud load balancer, and the cloud returns its name.
+  The controller must save that name in the status, but no transaction covers both
+  calls. It crashes between them. What does it do when it restarts 5s later?
 
   ## What to watch
-  - `act-first` finds no name in the status, and creates a second balancer. The
-    first is leaked.
-  - `mark-first` noted the call beforehand, so it never makes it again. It never
-    learns the name either: one balancer is leaked, and the cluster has none.
-  - `two-phase` finds its mark, and searches by tag. The cloud's reads lag by 20s
-    here, so it allows a minute before it believes that there is nothing.
-  - `hasty` is `two-phase` that believes its first search, and leaks one.
-  - `token` repeats the call with the same token, and is told the same name.
+  - `act-first` finds no name in the status, and creates a second load balancer.
+    The first one is leaked.
+  - `mark-first` recorded the call before making it, so it never repeats the call.
+    But it never learns the name either. One load balancer is leaked, and the
+    cluster has none.
+  - `two-phase` finds its record of the call, and searches the cloud by tag. Reads
+    from the cloud lag by 20s here, so it waits a minute before it trusts an empty
+    result.
+  - `hasty` is like `two-phase`, but trusts its first search. It leaks one load
+    balancer.
+  - `token` repeats the call with the same idempotency token, and gets the same
+    name back.
 
-  The `mail` lanes send a notification, which cannot be swept up afterwards.
-  `mail-act` sends it twice. `mail-mark` crashes just after its mark, and never
-  sends it. `mail-token` sends it once.
+  The `mail` lanes send a notification, which cannot be cleaned up afterwards.
+  `mail-act` sends it twice. `mail-mark` crashes just after it records the call,
+  and never sends it. `mail-token` sends it once.
 
   ## The fix
-  Acting first is at least once, and marking first is at most once. Only the far
-  end can make it exactly once: give it a token made from the object's UID. If it
-  takes none, tag what you create, and wait out its lag before you trust a search.
+  Send an idempotency token that is derived from the object's UID. If the provider
+  does not accept tokens, tag what you create, and wait longer than its read lag
+  before you trust a search.
+
+  If you act first and record afterwards, the action happens at least once. If you
+  record first, it happens at most once. Only the provider can make it happen
+  exactly once.
 
   ## In the real world
-  EC2 calls the token a client token. Modelled on
+  EC2 calls this token a client token. This lesson is based on
   github.com/aws-controllers-k8s/community/issues/2062.
 
   ## Next
-  `external-drift`: the resource is made once. Then someone else changes it.
+  `external-drift`: the resource is created once, and then someone else changes
+  it.
 duration: 3m
 signal: resources
 
@@ -64,7 +73,7 @@ expect:
   mark-first: {resources.final: 1, leaks: 1, violates: [no-leaks, converges]}
   two-phase: {resources.final: 1, driftTime: {atLeast: 1m, atMost: 61s}, violates: []}
   hasty: {resources.final: 2, leaks: 1, violates: [no-duplicates, no-leaks]}
-  # It has the name by 5.4s, and the balancer is ready 10s after its create.
+  # It has the name by 5.4s, and the load balancer is ready 10s after it is created.
   token: {resources.final: 1, driftTime: {atLeast: 10.1s, atMost: 10.2s}, violates: []}
   mail-act: {notifications: 2, violates: [no-duplicates]}
   mail-mark: {notifications: 0, violates: [converges]}
@@ -72,12 +81,12 @@ expect:
 
 try:
   - set: plant.cloud.readLag=0s
-    note: With reads that never lag, hasty is right too.
+    note: If reads never lag, hasty is correct too.
   - set: plant.cloud.tokenLifetime=2s
-    note: A token that the cloud has forgotten protects nothing.
+    note: If the token expires before the retry, it does not prevent a duplicate.
 
 sliders:
   - label: Read lag of the cloud
     vary: plant.cloud.readLag=0s..90s:5s
-  - label: Wait of hasty
+  - label: Tag search wait of hasty
     vary: controllers.hasty.tagWait=0s..1m:5s

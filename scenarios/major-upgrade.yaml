@@ -1,34 +1,40 @@
-title: An operation that must not be done twice
+title: A major upgrade must be able to resume after a crash
 chapter: Writing an operator
 lesson: |
   ## The question
-  A major upgrade is a recipe: prepare a new directory, stop, run `pg_upgrade`,
-  swap the directories, start. A reconciler can be cut off anywhere, and then
-  runs again from the top. How do you fit the one into the other?
+  A major Postgres upgrade is a sequence: prepare a new directory, stop, run
+  `pg_upgrade`, swap the directories, and start. A reconcile can be interrupted at
+  any point, and then starts again from the beginning. How can it run this
+  sequence safely?
 
   ## What to watch
-  The first four lanes run the recipe in one pass, and each crashes once.
+  The first four lanes run the whole sequence in one reconcile. Each crashes once,
+  after the step that it is named for.
 
-  - After `prepare`, `stop` or `upgrade`, the next pass begins by preparing a
-    directory that is already there, and fails, for ever.
-  - After `swap`, it finds the version right and nothing to do. No one starts
-    Postgres.
+  - After `prepare`, `stop` or `upgrade`, the next reconcile tries to prepare a
+    directory that already exists. It fails, and so does every retry.
+  - After `swap`, the next reconcile finds the right version, and concludes that
+    there is nothing to do. Nothing starts Postgres.
 
-  `resumable` crashes after every step. It records the intent in the status, and
-  then takes one step in each pass, chosen by what it finds on the disk. Last,
-  the standby is cloned again, since it cannot follow the new system.
+  `resumable` crashes after every step. It records the planned upgrade in the
+  status. Then each reconcile inspects the disk, and runs only the next step.
+  Finally it clones the standby again, because the old standby cannot replicate
+  from the upgraded primary.
 
   ## The fix
-  Turn the sequence into a function from the state to the next step. A step need
-  not be safe to repeat, if you can see that it has been done.
+  In each reconcile, work out the next step from the current state, and run only
+  that step. A step does not have to be safe to repeat if you can detect that it
+  is already done.
 
   ## In the real world
-  `initdb` refuses a directory that is not empty, and `pg_upgrade --link`
-  disables the old one before it starts linking, so a run that is cut off can
-  leave neither able to start. Data migrations and restores have the same shape.
+  `initdb` refuses a directory that is not empty. `pg_upgrade --link` disables the
+  old directory before it starts linking, so after an interrupted run it is
+  possible that neither directory can start. Data migrations and restores have the
+  same problem.
 
   ## Next
-  `torn-snapshot`: each step acts on the state. Should each look for itself?
+  `torn-snapshot`: each step acts on the current state. Should each step read that
+  state again?
 duration: 5m
 
 cluster:
@@ -56,15 +62,15 @@ expect:
   stop: {writable.final: 0, violates: [converges]}
   upgrade: {writable.final: 0, violates: [converges]}
   swap: {writable.final: 0, violates: [converges]}
-  # 30s of pg_upgrade, 5s to start, two crashes of 5s, and the way back in.
+  # 30s for pg_upgrade, 5s to start, two crashes of 5s, and the time to reconnect.
   resumable: {writable.final: 1, healthy.final: 2, lostWrites: 0, downtime: {atLeast: 45s, atMost: 49s}, violates: []}
 
 try:
   - set: timeline.crash.skip=true
-    note: With no crash in the lane stop, its recipe works. That is why it gets shipped.
+    note: Without a crash, the stop lane upgrades correctly. That is why this bug reaches production.
 
 sliders:
-  - label: Downtime after the stop command
+  - label: Length of the crash after stop
     vary: timeline.crash.crashController.for=0s..1m:5s
   - label: Replicas
     vary: cluster.replicas=1..4

@@ -1,36 +1,40 @@
-title: Each direction has one safe order
+title: Restart order matters when the connection limit changes
 chapter: Disks and settings
 lesson: |
   ## The question
-  `max_connections` needs a restart. You raise it from 100 to 500, and later
-  lower it again. Which instance do you restart first?
+  Changing `max_connections` requires a restart of Postgres. You raise it from 100
+  to 500, and later lower it again. Do you restart the primary or the standbys
+  first?
 
   ## What to watch
-  A standby's value may not be below the last that it has met in the primary's
-  WAL. If it meets a higher one, it pauses its replay; with a lower one, it
-  refuses to start.
+  A standby's value must not be lower than the latest value that it has read from
+  the primary's WAL. If a running standby reads a higher value, it pauses replay.
+  If it is restarted with a lower value, it refuses to start.
 
-  - `standbys-first` is right on the way up. On the way down its first standby
-    never starts, and the rollout waits for it for ever.
-  - `primary-first` is right on the way down. On the way up both standbys pause
-    as soon as the primary is back. This operator asks them, so the pause lasts
-    only 30ms. But the cure is a restart of both, and for 15s there is no standby
-    to fail over to. Left paused, they would stay Ready and serve stale reads,
-    and a promotion would shut one down.
-  - `safe` goes up with the standbys first and a switchover (a planned change of
-    primary), and down with the primary first, in place.
+  - `standbys-first` works when the value is raised. When the value is lowered,
+    the first standby never starts, and the rollout waits for it forever.
+  - `primary-first` works when the value is lowered. When the value is raised,
+    both standbys pause as soon as the primary is back. This operator queries
+    them, so the pause lasts only 30ms. But it must restart both, and for 15s
+    there is no standby to fail over to. If they were left paused, they would stay
+    Ready and serve stale reads, and a promotion would shut one down.
+  - `safe` raises the value on the standbys first, followed by a switchover (a
+    planned change of primary). It lowers the value on the primary first, with a
+    restart in place.
 
   ## The fix
-  Keep the rule, and let the order follow from it: give a standby the greatest
-  of what the spec asks, what the primary has, and what it has replayed.
+  Raise the limit on the standbys first, and lower it on the primary first. One
+  rule gives both orders: set each standby to the highest of the value in the
+  spec, the primary's value, and the value that the standby last replayed.
 
   ## In the real world
-  The same holds for `max_worker_processes`, `max_wal_senders`,
-  `max_prepared_transactions` and `max_locks_per_transaction`. Modelled on
-  github.com/fly-apps/postgres-flex/issues/188.
+  The same applies to `max_worker_processes`, `max_wal_senders`,
+  `max_prepared_transactions` and `max_locks_per_transaction`. This lesson is
+  based on github.com/fly-apps/postgres-flex/issues/188.
 
   ## Next
-  `failover`: so far the primary has always come back. Now it does not.
+  `failover`: so far the primary has always come back. What happens when it does
+  not?
 duration: 6m
 signal: healthy
 
@@ -60,7 +64,7 @@ expect:
 
 try:
   - set: timeline.down.at=50s
-    note: Change your mind halfway through.
+    note: Lower the limit again while the first change is still rolling out.
 
 sliders:
   - label: When the limit is lowered

@@ -1,33 +1,35 @@
-title: Ready, but for which spec?
+title: A Ready status can describe the previous spec
 chapter: Writing an operator
 lesson: |
   ## The question
-  A pipeline applies a new spec, waits for the condition Ready, and then deploys
-  an application that needs the change. How long does it wait?
+  A pipeline applies a new spec, waits for the Ready condition, and then deploys
+  an application that needs the change. Does Ready mean that the change has been
+  applied?
 
   ## What to watch
-  The chart is what such a reader concludes. The operator is busy, and hears of
-  the edit 8s late.
+  The chart shows whether the pipeline would conclude that the cluster is ready.
+  The operator is busy, and receives the edit 8s late.
 
-  - In `undated`, the status still says Ready, truly, about the old spec. The
-    pipeline does not wait at all, and Postgres has room for 97 connections.
-  - In `dated`, the status has an `observedGeneration`. The cluster's generation
-    counts the edits of its spec, and rises in the same write, so from that
-    instant a reader can tell that the report is old.
+  - In `undated`, the status still says Ready, which is true for the old spec. The
+    pipeline does not wait at all, and Postgres still accepts only 97 connections.
+  - In `dated`, the status includes `observedGeneration`. The cluster's generation
+    counts the changes to its spec, and increases in the same write as the change.
+    From that moment, a client can tell that the status is out of date.
 
-  The two operators do the same work, at the same times.
+  The two operators do the same work at the same times.
 
   ## The fix
-  Write `observedGeneration` with every status, and when you read one, compare
-  it with the generation before you believe the rest. It only dates the report:
-  it is the conditions that say whether the spec is met.
+  Write `observedGeneration` with every status. Before you trust a status, check
+  that this field equals the object's generation. It says only which spec the
+  status describes; the conditions say whether that spec is met.
 
   ## In the real world
-  With an idle operator the window is milliseconds, and `kubectl apply` followed
-  by a check for Ready can still land in it.
+  With an idle operator, the status is out of date for only milliseconds. A check
+  for Ready just after `kubectl apply` can still read it in that time.
 
   ## Next
-  `full-stack`: all these parts in one operator, on a bad day.
+  `full-stack`: one operator combines all these techniques, and handles a series
+  of failures.
 duration: 1m30s
 signal: reportedReady
 
@@ -51,7 +53,7 @@ expect:
 
 try:
   - set: api.watchDelay.PostgresCluster=0s
-    note: The window shrinks, and does not close.
+    note: The status is out of date for a shorter time, but the problem remains.
 
 sliders:
   - label: Cluster cache lag

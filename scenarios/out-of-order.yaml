@@ -1,28 +1,31 @@
-title: The right edits in the wrong order
+title: Events in the wrong order give the wrong replica count
 chapter: Edges and levels
 lesson: |
   ## The question
-  You scale from 1 to 5, and then back to 2. Both events arrive, once each, but
-  swapped. Adding 4 and removing 3 should come to the same either way. Does it?
+  You scale from 1 replica to 5, and then down to 2. Each event arrives once, but
+  in the opposite order. Does removing 3 Pods and then adding 4 give the same
+  result?
 
   ## What to watch
-  - `edge` is told "remove 3" while it has 1. It cannot go below zero, so two
-    of those removals are lost, and for a moment so is the database. Then it
+  - `edge` receives "remove 3" while it has 1 Pod. It cannot go below zero, so two
+    of the removals are lost, and for a moment the database has no Pods. Then it
     adds 4, and ends with 4.
-  - `level` never learns that there were two edits. It is woken, reads 2, and
-    makes it so.
+  - `level` does not know that there were two edits. An event triggers a
+    reconcile, which reads that the spec asks for 2 replicas, and scales to 2.
 
   ## The fix
-  Do not rebuild the state from its changes when you can read it. Whatever you
-  act on has limits, such as no fewer than zero Pods, and at a limit the order
-  matters.
+  Read the current state instead of rebuilding it from a series of changes. Every
+  system has limits, such as a minimum of zero Pods, and at a limit the order of
+  the changes matters.
 
   ## In the real world
-  A watch keeps one object's events in order. They get swapped afterwards: by a
-  goroutine for each event, a partitioned queue, or a retry that is overtaken.
+  A watch delivers the events of one object in order. They can be reordered
+  afterwards: by a goroutine for each event, by a partitioned queue, or by a retry
+  that runs after a newer event.
 
   ## Next
-  `controller-crash`: the events are perfect, and no one is there to hear them.
+  `controller-crash`: the events are correct, but the controller is not running to
+  receive them.
 duration: 1m
 
 cluster:
@@ -33,7 +36,7 @@ controllers:
   - level
 
 timeline:
-  # The first edit's event is held until the second's has been handed over.
+  # The first edit's event is delayed until the second edit's event has been delivered.
   - at: 10s
     name: swap
     reorderEvents: {kind: PostgresCluster, count: 1}
@@ -48,10 +51,10 @@ expect:
 
 try:
   - set: cluster.replicas=4
-    note: With enough Pods to remove, the order stops mattering.
+    note: If there are enough Pods to remove, the order does not matter.
 
 sliders:
   - label: Replicas at the start
     vary: cluster.replicas=1..6
-  - label: When the second edit comes
+  - label: When the second edit is made
     vary: timeline.3.at=11s..50s:3s

@@ -1,31 +1,35 @@
-title: A lease is not a fence
+title: A paused leader keeps writing after its Lease expires
 chapter: More than one copy
 lesson: |
   ## The question
-  The leader has decided to make four Pods. It makes one, and its process
-  freezes for 40s. Its Lease runs out, and a second copy takes over and makes
-  the last three. Then the first wakes. What stops it?
+  The leader decides to create four Pods. It creates one, and then its process
+  freezes for 40s. Its Lease expires, so a second copy takes over and creates the
+  other three. Then the first copy resumes. What stops it from creating them too?
 
   ## What to watch
-  Nothing does. In `lease` it goes on from the next line of its code, and makes
-  its three as well. The peak is 7 and not 8, as the new leader is already
-  deleting. No write is checked against the Lease. It then fails to renew for
-  10s, acting all the while, and only then exits. `--set signal=acting` charts
-  the two leaders.
+  In `lease`, nothing stops it. The old leader continues from its next line of
+  code, and also creates three Pods. The peak is 7 instead of 8, because the new
+  leader has already started to delete them. The API server does not check writes
+  against the Lease. The old leader keeps acting while it tries for 10s to renew
+  the Lease, and only then exits. To chart the two leaders, use
+  `--set signal=acting`.
 
-  In `lease-and-names` it does just the same, and the API server refuses, since
-  those names are taken.
+  In `lease-and-names`, the old leader does the same. The API server rejects its
+  creates, because Pods with those names already exist.
 
   ## The fix
-  An election makes a second actor rare, and no more. For safety, make each write
-  one that the server can refuse: a fixed name, a resourceVersion, a precondition.
+  Leader election makes two active copies rare, but not impossible. For safety,
+  let the API server reject an outdated write: use a fixed name, a resourceVersion
+  or a precondition.
 
   ## In the real world
-  A process freezes when its node swaps, its machine is migrated, or its CPU is
-  throttled. client-go's own documentation says that it does not fence.
+  A process can freeze when its node swaps memory, its virtual machine is
+  migrated, or its CPU is throttled. The client-go documentation says that its
+  leader election does not provide fencing.
 
   ## Next
-  `garbage-collection`: what a controller makes must go when its cluster does.
+  `garbage-collection`: when a cluster is deleted, what deletes the objects that
+  were created for it?
 duration: 90s
 
 x-elected: &elected {type: cached, copies: 2, leaderElection: true}
@@ -45,10 +49,10 @@ expect:
 
 try:
   - set: timeline.freeze.pauseController.for=10s
-    note: A pause that is shorter than the Lease only makes it late.
+    note: A pause that is shorter than the Lease only delays the Pods.
 
 sliders:
   - label: Length of the pause
     vary: timeline.freeze.pauseController.for=5s..1m:5s
-  - label: Replicas asked for
+  - label: Desired replicas
     vary: timeline.1.set.replicas=3..8

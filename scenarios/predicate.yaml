@@ -1,33 +1,38 @@
-title: What a generation filter saves, and what it swallows
+title: A generation predicate can filter out needed events
 chapter: Sharing an object
 lesson: |
   ## The question
-  A controller reports how many Pods are ready. Most of its passes find nothing to
-  do: they are woken by a status write, or a Pod being scheduled. A generation
-  predicate lets through only changes of a spec. What does that save?
+  A controller reports how many Pods are ready. Most of its reconciles find
+  nothing to do, because they are triggered by a status write or by a Pod being
+  scheduled. A generation predicate accepts only changes to a spec. Is it safe to
+  use one here?
 
   ## What to watch
   Compare `reconciles`, and then `misreported`.
 
-  - `generation` filters every watched kind, and makes far fewer passes. But a Pod
-    that becomes ready changes only its status, so the report stays wrong.
-  - `sync-period` hopes that the informers' resync will catch up. That replays
-    the cache as updates with no change of generation, so they are refused too.
-  - `resync` has a timer of its own, which no predicate sees. It is right within
-    a minute.
-  - `cluster-only` filters the cluster's events and not the Pods'. It is always
-    right, and is spared only the writes of the status.
+  - `generation` filters the events of every watched kind, and reconciles far less
+    often. But when a Pod becomes ready, only its status changes, so the reported
+    count stays wrong.
+  - `sync-period` relies on the informers' resync. That resync replays the cache
+    as updates with an unchanged generation, so the predicate filters them out
+    too.
+  - `resync` has its own timer, which bypasses the predicates. Its count is
+    correct within a minute.
+  - `cluster-only` filters the cluster's events, but not the Pods' events. Its
+    count is always correct, and it skips only the reconciles that its status
+    writes would trigger.
 
   ## The fix
-  Choose a predicate for each watch, and never filter out the change that you are
-  waiting for.
+  Choose a predicate for each watch separately, and never filter out the change
+  that the controller is waiting for.
 
   ## In the real world
   `WithEventFilter` applies to every watch of a controller, and
-  `builder.WithPredicates` to one. The lesson is modelled on ray-project/kuberay#872.
+  `builder.WithPredicates` applies to one watch. This lesson is based on
+  ray-project/kuberay#872.
 
   ## Next
-  `leader-election`: from one copy of a controller to two.
+  `leader-election`: what changes when you run two copies of a controller?
 duration: 3m
 signal: reported
 
@@ -56,10 +61,10 @@ expect:
 
 try:
   - set: controllers.sync-period.predicate=none
-    note: With no filter the replay gets through, as passes that find nothing to do.
+    note: Without the predicate, the replayed events trigger reconciles that find nothing to do.
 
 sliders:
-  - label: Resync of resync
+  - label: Period of the resync lane
     vary: controllers.resync.resync=5s,10s,20s,30s,1m,2m,off
   - label: When the Pod is deleted
     vary: timeline.2.at=20s..2m:10s

@@ -1,31 +1,35 @@
-title: A small step, and six hours until the next
+title: A disk resize must last until the next one is allowed
 chapter: Disks and settings
 lesson: |
   ## The question
-  A disk is grown at 80%, and no event is lost. But the provider allows one
-  resize in six hours. How large must the step be?
+  The operator resizes a disk when it is 80% full, and no event is lost. But the
+  storage provider allows only one resize every six hours. How much space must
+  each resize add?
 
   ## What to watch
-  The database grows by 6.7Gi an hour, which is 40Gi in one cooldown.
+  The database grows by 6.7Gi per hour, which is 40Gi during one six-hour
+  cooldown.
 
-  - `step-10` goes from 100Gi to 110Gi, and is at 80% again within two hours.
-    It sees that, and can do nothing. The disk fills, and inserts fail until
-    the cooldown is over.
-  - `step-50` goes to 150Gi, which lasts.
+  - `step-10` resizes from 100Gi to 110Gi, and is 80% full again within two hours.
+    It detects this, but is not allowed to resize. The disk fills, and inserts
+    fail until the cooldown ends.
+  - `step-50` resizes to 150Gi, which is enough.
 
   ## The fix
-  The resize is the loop's actuator, its means of acting, and it saturates:
-  having acted, it cannot act again. So each action must cover the whole time
-  until the next is allowed. The room left after a resize has to exceed the
-  growth in one cooldown, at the worst rate you expect.
+  Make each resize large enough to last until the next one is allowed. The free
+  space after a resize must exceed the growth during one cooldown, at the highest
+  rate that you expect.
+
+  In control terms, the resize is the loop's actuator (its means of acting). The
+  actuator saturates: after it acts, it cannot act again for a while.
 
   ## In the real world
-  Amazon EBS long had this six-hour rule, and now allows four changes in 24
-  hours: `plant.storage.resizesPerDay`. Modelled on
-  github.com/topolvm/pvc-autoresizer/issues/312.
+  Amazon EBS had this six-hour rule for a long time. It now allows four changes in
+  24 hours, which you can simulate with `plant.storage.resizesPerDay`. This lesson
+  is based on github.com/topolvm/pvc-autoresizer/issues/312.
 
   ## Next
-  `slot-fills-disk`: a disk that no step is large enough for.
+  `slot-fills-disk`: a disk that keeps filling, however much you enlarge it.
 duration: 8h
 signal: diskUsage
 
@@ -44,7 +48,7 @@ controllers:
 
 timeline:
   - at: 0s
-    note: The clients write 6.7Gi an hour, all day.
+    note: The clients write 6.7Gi per hour, all day.
 
 expect:
   # Full at 35Gi ÷ 2MB/s = 5h13m. The next resize may begin at 6h45m, and takes 40s.
@@ -53,9 +57,9 @@ expect:
 
 try:
   - set: [plant.storage.cooldown=off, plant.storage.resizesPerDay=4]
-    note: Under the newer rule, small steps last until the fifth is needed.
+    note: Under the newer rule, small steps work until a fifth resize is needed.
   - set: clients.writeRate=4MB/s
-    note: No step is large enough for every rate.
+    note: At a high enough write rate, the larger step is too small as well.
 
 sliders:
   - label: Resize cooldown

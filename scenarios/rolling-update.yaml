@@ -1,34 +1,40 @@
-title: A rollout within bounds, and a bad image that stalls
+title: Rollout limits keep a service up despite a bad image
 chapter: Loops on loops
 lesson: |
   ## The question
-  Ten Pods are given image `v2` at 10s. At 2m they are given one that no node can
-  pull, and at 14m someone rolls that back. The Deployment controller never touches
-  a Pod: it resizes two ReplicaSets, whose own loop does the rest. What keeps the
-  service up?
+  Ten Pods are updated to a new image, and then to an image that no node can pull.
+  Later, someone rolls that back. The Deployment controller only resizes two
+  ReplicaSets, whose own controller creates and deletes the Pods. What keeps the
+  service available?
 
   ## What to watch
-  - `default` may have 25% more Pods, rounded up to 3, and 25% fewer ready, rounded
-    down to 2. It replaces five at a time, and stays between 8 and 13.
-  - `careful` adds one and waits for it before it takes one away. It is never short,
-    and takes five times as long.
-  - `reckless` may lose all ten. It is the quickest, and the bad image takes the
-    whole service down.
-  - With the bad image no new Pod becomes ready, so none earns the removal of an old
-    one. After 10 minutes the status says `ProgressDeadlineExceeded`, and that is all:
-    the rollback is a person's.
+  The image changes to `v2` at 10s, and to the bad image at 2m. The rollback is at
+  14m.
+
+  - `default` allows 25% extra Pods, rounded up to 3, and 25% unavailable Pods,
+    rounded down to 2. It replaces five Pods at a time, and always has at least 8
+    ready and at most 13 in total.
+  - `careful` adds one Pod, and waits until it is ready before it removes an old
+    one. It always has ten ready Pods, but takes five times as long.
+  - `reckless` allows all ten Pods to be unavailable. It is the fastest, but the
+    bad image takes the whole service down.
+
+  With the bad image, no new Pod becomes ready, so no more old Pods are removed.
+  After 10 minutes the status says `ProgressDeadlineExceeded`. Nothing else
+  happens: a person must start the rollback.
 
   ## The fix
-  Let each step be paid for by a Pod that is ready. `maxUnavailable` is what a bad
-  release can cost, and `maxSurge` is the spare room that buys speed.
+  Continue a rollout only as the new Pods become ready. `maxUnavailable` limits
+  how many Pods a bad release can take down, and `maxSurge` allows extra Pods to
+  make the rollout faster.
 
   ## In the real world
-  The bounds are only as good as the readiness probe: a Pod that says it is ready,
-  and is not, earns its step all the same. `kubectl rollout status` fails at the
-  deadline, which is a pipeline's cue for `kubectl rollout undo`.
+  These limits depend on an accurate readiness probe. If a broken Pod reports that
+  it is ready, the rollout continues. `kubectl rollout status` fails at the
+  deadline, so a pipeline can then run `kubectl rollout undo`.
 
   ## Next
-  `gitops-drift`: one more layer on top, with its setpoint in Git.
+  `gitops-drift`: another control loop on top, whose setpoint is in Git.
 duration: 16m
 signal: ready
 
@@ -48,8 +54,8 @@ timeline:
   - {at: 2m, name: bad, set: {image: v3-bad}}
   - {at: 14m, name: undo, rollBack: {}}
 
-# Each lane makes ten Pods of v2, as many of v3-bad as its bounds add up to, and
-# then again those of v2 that it had given up. Every round takes a Pod's start.
+# Each lane creates ten Pods of v2, then maxSurge + maxUnavailable Pods of v3-bad, and
+# then replaces the v2 Pods that it had removed. Each batch takes one Pod start time.
 expect:
   default: {surge: 3, unavailable: 2, creates: 17, updated.final: 10, rolloutTime: {atLeast: 750s, atMost: 752s}, violates: []}
   careful: {surge: 1, unavailable: 0, creates: 11, updated.final: 10, rolloutTime: {atLeast: 820s, atMost: 823s}, violates: []}
@@ -57,9 +63,9 @@ expect:
 
 try:
   - set: timeline.undo.skip=true
-    note: With no one to roll it back, the rollout stays where it stalled.
+    note: Without a rollback, the rollout stays stalled.
   - set: cluster.replicas=3
-    note: Of three Pods, 25% is one more and none fewer.
+    note: With three Pods, 25% allows one extra Pod and no unavailable Pods.
 
 sliders:
   - label: Surge of careful

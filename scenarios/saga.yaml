@@ -1,39 +1,42 @@
-title: Five steps, and no transaction around them
+title: A multi-step operation must either finish or roll back
 chapter: The world outside
 lesson: |
   ## The question
-  A standby site takes a network, a subnet, a server, an endpoint and a DNS record,
-  each made in the one before. Any step can fail, and the controller can crash at
-  any. How does it end with all five, or with none?
+  A standby site needs a network, a subnet, a server, an endpoint and a DNS
+  record. Each depends on the one before. Any step can fail, and the controller
+  can crash at any step. How can it end with either all five resources or none?
 
   ## What to watch
-  In the first three lanes the cloud has a blip at step 2, and the controller
-  crashes at step 3.
+  In the first three lanes, the cloud returns a temporary error at step 2. In the
+  first two, the controller also crashes at step 3.
 
-  - `saga` tries step 2 again, resumes from its checkpoint, and ends with five.
-  - `forgetful` has no checkpoints and no tokens. It starts again from step 1, and
-    leaks its first three resources.
-  - `gives-up` takes every error for permanent, and rolls back over the blip.
-    Its ✓ says only that it left nothing half made.
+  - `saga` retries step 2, resumes from its checkpoint after the crash, and ends
+    with five resources.
+  - `forgetful` has no checkpoints and no idempotency tokens. It starts again from
+    step 1, and leaks its first three resources.
+  - `gives-up` treats every error as permanent, so it rolls back after the
+    temporary error. Its ✓ means only that it left no partial work.
 
-  In the other three the cloud refuses step 4 for good, as Invalid.
+  In the other three lanes, the cloud permanently rejects step 4 as Invalid.
 
   - `undoes` deletes the server, the subnet and the network, in that order, and
-    says why in its condition.
-  - `no-undo` stops, and leaves three resources that serve nothing.
-  - `insists` takes every error for transient. It keeps the three, and keeps asking.
+    reports the reason in its condition.
+  - `no-undo` stops, and leaves three unused resources.
+  - `insists` treats every error as temporary. It keeps the three resources, and
+    retries forever.
 
   ## The fix
-  Give each step a token, a checkpoint and a way back. Retry what time can mend.
-  For what it cannot, record the decision to turn back, and then undo the steps
-  last first, as patiently as you made them.
+  Give each step an idempotency token, a checkpoint and an undo action. Retry
+  temporary errors. After a permanent error, record the decision to roll back, and
+  then undo the steps in reverse order, with the same retries.
 
   ## In the real world
-  In controller-runtime a permanent error is a TerminalError, which is not
-  retried. Someone must read the condition, and edit the spec.
+  In controller-runtime, a permanent error is a TerminalError, which is not
+  retried. Someone must read the condition and correct the spec.
 
   ## Next
-  `circuit-breaker`: the cloud is down, and every cluster keeps calling it.
+  `circuit-breaker`: the cloud is down, and the controller keeps calling it for
+  every cluster.
 duration: 5m
 signal: resources
 
@@ -70,16 +73,16 @@ expect:
   forgetful: {resources.final: 8, leaks: 3, violates: [no-duplicates, no-leaks]}
   gives-up: {resources.peak: 1, resources.final: 0, violates: []}
   undoes: {resources.peak: 3, resources.final: 0, cloudErrors: 1, violates: []}
-  # The write of its condition wakes it, so it asks twice.
+  # Writing its condition triggers another reconcile, so it makes the call twice.
   no-undo: {resources.final: 3, cloudErrors: 2, violates: [converges]}
-  # 5ms doubles 15 times in the 4m30s that are left.
+  # The 5ms backoff doubles 15 times in the remaining 4m30s.
   insists: {resources.final: 3, cloudErrors: {atLeast: 15, atMost: 17}, violates: [converges]}
 
 try:
   - set: timeline.crash.when.nth=5
-    note: A crash at the last step leaks all five. Try each step from 1 to 5.
+    note: A crash at the last step leaks all five resources. Try each step from 1 to 5.
   - set: timeline.refusal.when.nth=4
-    note: A refusal at step 5 has four steps to undo.
+    note: If step 5 is rejected, there are four steps to undo.
 
 sliders:
   - label: Which create precedes the crash

@@ -1,27 +1,29 @@
-title: How often to look
+title: How often should a controller measure?
 chapter: How much
 lesson: |
   ## The question
-  The plant answers in about 10s. At 1m5s something leans on it for 10s. The
-  gains are the same in each lane: how often must the controller look?
+  A system takes about 10s to respond, and a disturbance acts on it for 10s. Three
+  controllers have the same gains, but measure every 20s, every second and every
+  50ms. How often is enough?
 
   ## What to watch
-  `every-20s` looks at 1m and at 1m20s. The disturbance comes and goes between
-  the two, with nothing to oppose it, and the controller then answers what is
-  left of it too late and too hard. `every-1s` meets it as it happens.
-  `every-50ms` does twenty times the work for much the same curve.
+  The disturbance starts at 1m5s. `every-20s` measures at 1m and at 1m20s. The
+  disturbance starts and ends between these measurements, so nothing opposes it.
+  The controller then corrects the remaining error too late and too strongly.
+  `every-1s` corrects the disturbance while it happens. `every-50ms` does twenty
+  times as much work for almost the same result.
 
   ## The fix
-  Look ten to twenty times in the time that the loop should take to respond. A
-  period costs half its length in dead time, so past that point the plant's own
-  lag is all that is left to wait for.
+  Measure ten to twenty times within the response time that you want. Sampling
+  adds a delay of half its period. At that rate the delay is small compared with
+  the system's own lag, so measuring more often gains little.
 
   ## In the real world
-  The HorizontalPodAutoscaler looks every 15s, so a spike of 10s is over before it
-  can act. Polling the API server faster than Pods can start buys only load.
+  The HorizontalPodAutoscaler measures every 15s, so a 10s spike is over before it
+  can act. Polling the API server faster than Pods can start only adds load.
 
   ## Next
-  `hpa-delay`: dead time again, in the autoscaler that your cluster runs.
+  `hpa-delay`: how dead time affects the Kubernetes autoscaler.
 duration: 4m
 measureFrom: 1m
 
@@ -39,8 +41,8 @@ timeline:
     name: push
     disturb: {by: 1, for: 10s}
 
-# Unopposed, a push of 1 for one time constant takes the output to 1 − 1/e. With
-# no delay at all, these gains would hold it to 2(1/√e − 1/e), which is 0.477.
+# Without control, a disturbance of 1 for one time constant takes the output to 1 − 1/e.
+# With no delay, these gains would limit it to 2(1/√e − 1/e), which is 0.477.
 objectives:
   output.iae: {atMost: 12}
 
@@ -51,10 +53,10 @@ expect:
 
 try:
   - set: timeline.push.at=1m15s
-    note: A slow loop's luck depends on when the trouble comes.
+    note: With a long period, the result depends on when the disturbance starts.
 
 sliders:
   - label: Period of every-20s
     vary: controllers.every-20s.period=1s,2s,5s,10s,20s,30s
-  - label: When the disturbance comes
+  - label: When the disturbance starts
     vary: timeline.push.at=61s..80s:1s

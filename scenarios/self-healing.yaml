@@ -1,44 +1,47 @@
-title: Three failures, three loops, three speeds
+title: How fast does Kubernetes repair three kinds of failure?
 chapter: Closing the loop
 lesson: |
   ## The question
-  Kubernetes heals itself. But which part of it does the healing, and how long
-  is a Postgres instance away?
+  Kubernetes repairs many failures automatically. Which component repairs a killed
+  process, a deleted Pod or a dead node, and how long is the Postgres instance
+  unavailable?
 
   ## What to watch
-  The lanes have the same controller, and each loses one instance in its own
-  way. The chart shows the instances that are really serving.
+  All lanes have the same controller, and each loses one instance in a different
+  way. The chart shows how many instances are actually serving.
 
-  - `killed-process`: the kubelet restarts Postgres in the same Pod, at once.
-    The controller's count of Pods never changes, so it does nothing.
-  - `deleted-pod`: the controller creates a Pod, the scheduler places it, and a
-    kubelet starts it. Three loops, none of which calls another.
-  - `dead-node`: nothing is left there to report the failure. For 50s the Pod
-    still shows as ready; for 5 more minutes it still counts as a replica. Only
-    then is it evicted, and only then does the controller see a gap.
+  - In `killed-process`, the kubelet immediately restarts Postgres in the same
+    Pod. The number of Pods never changes, so the controller does nothing.
+  - In `deleted-pod`, the controller creates a Pod, the scheduler assigns it to a
+    node, and a kubelet starts it. These three loops never call each other.
+  - In `dead-node`, nothing is left on the node to report the failure. The Pod
+    still shows as ready for 50s, and still counts as a replica for 5 more
+    minutes. Only then is it evicted, so that the controller sees a missing Pod.
 
   ## The fix
-  Know which loop you are waiting for. A loop is no faster than its sensor, and
-  silence is a slow sensor. Shorten the toleration if a replacement is cheap;
-  for a database, fail over without waiting for Kubernetes.
+  Know which control loop repairs each failure. A loop cannot act before it
+  detects the failure, and detecting a silent node is slow. Shorten the toleration
+  if a replacement is cheap. For a database, fail over without waiting for
+  Kubernetes.
 
   ## In the real world
-  The times are the defaults: `node-monitor-grace-period` and the 300s
-  toleration of an unreachable node. The evicted Pod stays Terminating until
-  its node returns, so a StatefulSet, which needs the name, waits for ever.
+  These times are the defaults: `node-monitor-grace-period`, and the 300s
+  toleration for an unreachable node. The evicted Pod stays Terminating until its
+  node returns. A StatefulSet needs to reuse the Pod's name, so it waits
+  indefinitely.
 
   ## Next
-  `config-drift`: those loops keep Postgres running. Who checks what it runs
-  with?
+  `config-drift`: these loops keep Postgres running. What checks its
+  configuration?
 duration: 8m
-signal: serving   # what is true, and not what the Pods' status says
+signal: serving   # the actual state, which can differ from the Pods' status
 
 cluster:
   replicas: 3
 plant:
-  nodes: 4        # one to spare
+  nodes: 4        # one node is spare
 
-# One design three times: the lanes differ in what happens to them.
+# The lanes have the same controller and different failures.
 controllers:
   - {name: killed-process, type: level}
   - {name: deleted-pod, type: level}
@@ -58,12 +61,12 @@ timeline:
 expect:
   killed-process: {serving.settlingTime: 5s, creates: 0}   # podStart
   deleted-pod: {serving.settlingTime: {atLeast: 5.1s, atMost: 5.2s}, creates: 1}
-  # 50s of grace, 300s of toleration, and then as for a deleted Pod.
+  # A 50s grace period, a 300s toleration, and then the same time as for a deleted Pod.
   dead-node: {serving.settlingTime: {atLeast: 355.1s, atMost: 355.2s}, creates: 1}
 
 try:
   - set: plant.evictAfter=30s
-    note: Tolerate a silent node for less time.
+    note: Evict the Pods of an unreachable node sooner.
 
 sliders:
   - label: Eviction delay

@@ -1,30 +1,31 @@
-title: One broken sensor need not stop the loop
+title: One failed measurement should not stop the reconcile
 chapter: Writing an operator
 lesson: |
   ## The question
-  The metrics pipeline is down, so the operator cannot learn how full the disks
-  are. Meanwhile the database's Pod is deleted. Should it be replaced?
+  The metrics pipeline is down, so the operator cannot measure how full the disks
+  are. Meanwhile, the database's Pod is deleted. Should the operator still replace
+  it?
 
   ## What to watch
-  - `give-up` treats every failed read as an error, and returns it. Each pass
-    ends before its first step. The Pod is never made, and the status, which
-    is never written, goes on saying Ready.
-  - `degrade` notes "the disk sensor is out" in a condition, skips the one
-    decision that needs it, and makes the Pod.
+  - `give-up` returns an error whenever a read fails, so each reconcile ends
+    before its first step. It never creates the Pod. It never updates the status
+    either, so the status still says Ready.
+  - `degrade` reports the failed disk sensor in a condition, skips the one
+    decision that needs the sensor, and creates the Pod.
 
   ## The fix
-  Make "not known" a value that the snapshot can hold, and let each step decide
-  what it can do without. Take care that it never reads as "bad": an operator
-  whose probes all fail must not conclude that every instance is dead.
+  Let a measurement have the value "unknown", and let each step decide whether it
+  can run without it. Never treat "unknown" as "unhealthy": if all its probes
+  fail, an operator must not conclude that every instance is down.
 
   ## In the real world
-  `if err != nil { return err }` is the right habit nearly everywhere else in Go,
-  which is how it gets here. And sensors tend to fail on the same bad days as
-  what they measure.
+  `if err != nil { return err }` is the right habit almost everywhere else in Go,
+  which is why this bug is common. Monitoring also tends to fail during the same
+  incidents as the system that it measures.
 
   ## Next
-  `observed-generation`: a pass ends by writing the status. What does that
-  promise?
+  `observed-generation`: a reconcile ends by writing the status. Which spec does
+  that status describe?
 duration: 5m
 
 cluster:
@@ -47,7 +48,7 @@ expect:
 
 try:
   - set: [timeline.outage.sensorOutage.sensor=health, timeline.outage.sensorOutage.mode=timeout]
-    note: Now it is the probes of Postgres that hang.
+    note: Make the Postgres health probes hang instead.
 
 sliders:
   - label: How long the sensor fails

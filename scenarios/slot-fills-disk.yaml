@@ -1,37 +1,42 @@
-title: A dead standby fills the primary's disk
+title: A failed standby fills the primary's disk
 chapter: Disks and settings
 lesson: |
   ## The question
-  A standby is down for hours. The tables do not grow at all, yet the primary's
-  disk does. Will growing it help?
+  A standby is down for hours. The tables do not grow, but disk usage on the
+  primary keeps rising. Does resizing the disk help?
 
   ## What to watch
-  The standby has a replication slot on the primary, a promise to keep all the
-  WAL that it has not had: 6.7Gi more each hour.
+  The standby has a replication slot on the primary. The slot makes the primary
+  keep all the WAL that the standby has not received, which is 6.7Gi more each
+  hour.
 
-  - `fixed-disk` may not grow its 20Gi, and is full in under three hours.
-  - `growing` goes up to its `maxSize` of 30Gi, and is full an hour and a half
-    later. The loop works as designed, on a symptom.
-  - `capped-slot` lets a slot hold 5GB. At the next checkpoint past that, it
-    breaks the promise and frees the WAL. The standby cannot catch up when it
-    returns, so the operator clones it again.
+  - `fixed-disk` is not allowed to resize its 20Gi disk, which is full in under
+    three hours.
+  - `growing` resizes up to its `maxSize` of 30Gi, and is full an hour and a half
+    later. The controller works as designed, but it treats only the symptom.
+  - `capped-slot` limits a slot to 5GB. At the first checkpoint past that limit,
+    Postgres invalidates the slot and removes the WAL. The standby cannot catch up
+    when it returns, so the operator clones it again.
 
-  A disk that WAL fills is worse than one that tables fill. Postgres cannot make
-  its next WAL file, so it panics, and cannot start again until there is room.
+  A disk that is full of WAL is worse than one that is full of tables. Postgres
+  cannot create its next WAL file, so it panics, and it cannot start again until
+  there is free space.
 
-  The operator does not fail over from a full disk: here that would only move
-  the problem, and usually the standbys are just as full.
+  The operator does not fail over when a disk is full. Here that would only move
+  the problem, and usually the standbys' disks are just as full.
 
   ## The fix
-  Bound whatever piles up. A lost standby costs a copy, and a full primary costs
-  an outage: set `max_slot_wal_keep_size`, and alert on idle slots.
+  Put a limit on anything that accumulates. Set `max_slot_wal_keep_size`, and
+  alert on inactive replication slots. A lost standby only needs a new copy of the
+  data, but a full primary causes an outage.
 
   ## In the real world
-  The default is -1, no limit. Modelled on
+  The default is -1, which means no limit. This lesson is based on
   github.com/zalando/postgres-operator/issues/2012.
 
   ## Next
-  `max-connections`: a setting that the primary and its standbys must agree on.
+  `max-connections`: a setting that must be compatible between the primary and its
+  standbys.
 duration: 6h
 signal: diskUsage
 
@@ -40,7 +45,7 @@ cluster:
   storage: 20Gi
 clients:
   writeRate: 2MB/s
-  growth: 0%   # it only updates rows in place
+  growth: 0%   # the clients only update existing rows
 
 controllers:
   - {name: fixed-disk, type: operator, maxSize: 20Gi}
@@ -63,10 +68,10 @@ expect:
 
 try:
   - set: controllers.growing.maxSize=1Ti
-    note: With no ceiling it survives, and pays for a disk that can never shrink.
+    note: With a very high size limit there is no outage, but you pay for a disk that cannot shrink.
 
 sliders:
   - label: How long the standby is down
     vary: timeline.broken.killPostgres.for=30m..5h:30m
-  - label: Largest disk of growing
+  - label: Maximum disk size of growing
     vary: controllers.growing.maxSize=20Gi..80Gi:10Gi

@@ -1,29 +1,31 @@
-title: Old news makes a loop overshoot
+title: Delayed measurements make a controller overshoot
 chapter: Timing
 lesson: |
   ## The question
-  It seems careful to count only the Pods that are ready. But a Pod takes 5s to
-  start, and the monitoring takes longer still to say so. What does the
+  Counting only the ready Pods seems like the careful choice. But a Pod takes 5s
+  to start, and the monitoring system reports it even later. What does the
   controller do in the meantime?
 
   ## What to watch
-  Every 5s a sample says "1 ready, 3 wanted", and the controller orders 2 more.
-  It goes on until the first Pods show up in a sample, so each 5s of delay adds
-  2 Pods to the peak. Even `delay-0s` overshoots, from the start-up time alone.
-  `existing` counts a Pod from the moment that it is created, and is exact.
+  Every 5s, a measurement says that 1 Pod is ready and 3 are desired, so the
+  controller creates 2 more. It continues until the first new Pods appear in a
+  measurement, so each 5s of delay adds 2 Pods to the peak. Even `delay-0s`
+  overshoots, because the Pods take time to start. `existing` counts a Pod as soon
+  as it is created, and does not overshoot.
 
   ## The fix
-  This is dead time: the loop pushes on because it cannot yet see what it has
-  done. Count what is on its way, or act less often than the delay.
+  Count the Pods that are still starting, or wait longer than the delay between
+  actions. This delay is called dead time: the controller keeps acting because it
+  cannot yet see the effect of its earlier actions.
 
   ## In the real world
-  A ReplicaSet counts Pending Pods for just this reason. An autoscaler cannot
-  escape the delay, since load is only known afterwards. Modelled on
-  github.com/kubernetes/kubernetes/issues/85206, where one acted every 15s on a
-  10-minute average.
+  A ReplicaSet counts Pending Pods for this reason. An autoscaler cannot avoid the
+  delay, because load can only be measured after it happens. This lesson is based
+  on github.com/kubernetes/kubernetes/issues/85206, where an autoscaler acted
+  every 15s on a 10-minute average.
 
   ## Next
-  `disk-fill`: back to the database, where a missed event costs an outage.
+  `disk-fill`: back to the database, where a missed event causes an outage.
 duration: 1m30s
 
 cluster:
@@ -44,12 +46,12 @@ controllers:
     override: {sensors: {ready: {delay: 20s}}}
 
 timeline:
-  # After the sample at 25s, by when even the slowest sensor is delivering.
+  # This is after the sample at 25s, when even the slowest sensor has begun to report.
   - at: 26s
     set: {replicas: 3}
 
-# The Pods are ready at 31.1s, which the sample at 35s is the first to show. So
-# the edit and the sample at 30s order 2 each, and so does each one in flight.
+# The Pods are ready at 31.1s, and the sample at 35s is the first to show it. The edit,
+# the sample at 30s and each sample that is still delayed create 2 Pods each.
 expect:
   existing: {replicas.peak: 3, violates: []}
   delay-0s: {replicas.peak: 5, replicas.final: 3}
@@ -58,7 +60,7 @@ expect:
 
 try:
   - set: sensors.ready.period=30s
-    note: Act less often than the news takes to arrive, and the peak stops growing with the delay.
+    note: If the period is longer than the delay, the peak no longer grows with the delay.
 
 sliders:
   - label: Sensor period

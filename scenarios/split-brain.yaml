@@ -1,34 +1,37 @@
-title: Two primaries, and what it costs to have one
+title: Without fencing, a partition leaves two primaries
 chapter: Failing over
 lesson: |
   ## The question
-  The primary is cut off from everything but its clients. To the operator it is
-  dead, so a standby is promoted. Who tells the old one?
+  A network partition cuts the primary off from everything except its clients. The
+  operator concludes that it has failed, and promotes a standby. What stops the
+  old primary from accepting writes?
 
   ## What to watch
-  - In `unfenced`, no one does. Clients keep their open connections, and it
-    keeps committing. When the network heals it is rewound, and all that it
-    acknowledged meanwhile is gone.
-  - In `fenced`, it must renew a Lease, and stops when it cannot. There is never
-    a second primary. But it takes up to 12s to find out, and the commits of
-    those seconds reach no standby.
-  - In `fenced-sync`, those commits are never acknowledged, so none is lost.
+  - In `unfenced`, nothing stops it. Clients keep their open connections, and it
+    keeps committing. When the network recovers, it is rewound, and every commit
+    that it acknowledged during the partition is lost.
+  - In `fenced`, the primary must keep renewing a Lease, and stops when it cannot.
+    This is called fencing. There is never a second primary. But the old primary
+    takes up to 12s to stop, and the commits from those seconds reach no standby.
+  - In `fenced-sync`, those commits are never acknowledged, so no acknowledged
+    commit is lost.
 
-  Then the API server is down for a minute, with every Postgres healthy. A
-  fenced primary cannot tell that from being cut off, and stops too.
+  Later, the API server is down for a minute while every Postgres instance is
+  healthy. A fenced primary cannot tell this from a partition, so it also stops.
 
   ## The fix
-  Fencing gives one primary, and synchronous commit makes it safe to change.
-  The price is availability: the database is now down whenever the keeper of the
-  Lease is.
+  Use fencing so that there is only one primary, and synchronous replication so
+  that a failover loses no commits. The cost is availability: the database is down
+  whenever the API server that stores its Lease is down.
 
   ## In the real world
-  Postgres itself fences nothing. Both sides of the trade have been reported:
-  github.com/cloudnative-pg/cloudnative-pg/issues/7407 and
+  Postgres itself does no fencing. Users have reported both sides of this
+  trade-off: github.com/cloudnative-pg/cloudnative-pg/issues/7407 and
   github.com/zalando/postgres-operator/issues/354.
 
   ## Next
-  `two-watchdogs`: two primaries again, this time because two controllers chose.
+  `two-watchdogs`: there are two primaries again, because two controllers each
+  promote one.
 duration: 7m
 signal: primaries
 
@@ -36,7 +39,7 @@ cluster:
   replicas: 3
 clients:
   writes: 100/s
-  lifetime: 4m   # every minute, a quarter of them reconnect
+  lifetime: 4m   # a quarter of the clients reconnect every minute
 
 controllers:
   - {name: unfenced, type: operator, fencing: false}
@@ -52,15 +55,16 @@ timeline:
     apiOutage: {for: 1m}
 
 expect:
-  # All for 30s, three quarters for 60s, and half for 30s.
+  # The old primary has all the clients for 30s, three quarters for 60s, and half for
+  # 30s.
   unfenced: {primaries.peak: 2, lostWrites: {atLeast: 9000, atMost: 9100}, violates: [no-lost-writes, one-primary]}
-  # It last renewed at 28s, and so stops at 40s.
+  # The primary last renewed its Lease at 28s, so it stops at 40s.
   fenced: {primaries.peak: 1, lostWrites: 1001, downtime: {atLeast: 50s}, violates: [no-lost-writes]}
   fenced-sync: {primaries.peak: 1, lostWrites: 0, downtime: {atLeast: 60s}, violates: []}
 
 try:
   - set: timeline.outage.apiOutage.for=8s
-    note: An outage shorter than the Lease's deadline costs nothing.
+    note: An API outage that is shorter than the Lease's renewal deadline does not stop the primary.
 
 sliders:
   - label: Length of the partition

@@ -1,30 +1,35 @@
-title: A patch that is never refused
+title: A merge patch can overwrite another controller's change
 chapter: Sharing an object
 lesson: |
   ## The question
-  Conflicts are a nuisance, and a merge patch has none. Two controllers each add a
-  finalizer to the same cluster at the same time. Is a patch the way out?
+  An update can fail with a Conflict, but a plain merge patch cannot. Two
+  controllers each add a finalizer to the same cluster at the same time. Is it
+  safe for them to use a patch?
 
   ## What to watch
-  Both read an empty list. `backups` gets its write in first. The patch of `patch`
-  then says that the list is `[protection]`, and a merge patch replaces a list
-  whole. No one gets an error. `backups` wakes only on a change of generation, so
-  it never notices, and when the cluster is deleted its cleanup will not run.
+  Both controllers read an empty list of finalizers, and `backups` writes first.
+  The `patch` controller then sets the list to `[protection]`, and a merge patch
+  replaces the whole list. Neither controller gets an error. `backups` reconciles
+  only when the generation changes, so it never notices. Its cleanup will not run
+  when the cluster is deleted.
 
-  `locked-patch` sends the resourceVersion along, is refused, reads again, and
-  adds to the list as it now is. So does `update`.
+  `locked-patch` includes the resourceVersion in its patch. It gets a Conflict,
+  reads the cluster again, and adds its finalizer to the current list. `update`
+  does the same.
 
   ## The fix
-  Patch a list that others write only with an optimistic lock. A plain patch is
-  for a field that is yours alone.
+  When you patch a list that other controllers also write, include the
+  resourceVersion as an optimistic lock. Use a plain patch only for fields that no
+  other controller writes.
 
   ## In the real world
-  `client.MergeFrom` makes a plain merge patch, and `MergeFromWithOptimisticLock`
-  adds the version. Conditions and owner references are lists too. A strategic
-  merge would keep both, but custom resources have none.
+  `client.MergeFrom` creates a plain merge patch, and
+  `MergeFromWithOptimisticLock` adds the resourceVersion. Conditions and owner
+  references are lists too. A strategic merge patch would keep both entries, but
+  custom resources do not support it.
 
   ## Next
-  `hot-loop`: a controller needs no rival to keep an object busy.
+  `hot-loop`: a controller can trigger its own reconciles forever.
 duration: 30s
 signal: finalizers
 
@@ -50,7 +55,7 @@ expect:
 
 try:
   - set: alongside.backups.predicate=none
-    note: An owner that watches its finalizer puts it back, unless a deletion comes first.
+    note: If backups sees every change, it restores its finalizer, unless the cluster is deleted first.
 
 sliders:
   - label: Latency of the write

@@ -1,36 +1,42 @@
-title: Four ways to hold a temperature
+title: On-off, P, PI and PID control of a room's temperature
 chapter: How much
 lesson: |
   ## The question
-  So far a controller has asked *whether*: is the Pod there? Now it must say *how
-  much*. The room is the **plant**, its temperature the **output**, and the heater
-  the **actuator**. The **setpoint** less the output is the **error**. The room
-  warms slowly, through two lags and 2s of **dead time**. What should the heater do?
+  A heater must hold a room at a set temperature. The room warms slowly, and
+  starts to respond only after 2s. The controller must decide *how much* to heat,
+  and not only *whether* to heat. What rule should it use?
 
   ## What to watch
+  The room is the **plant**, its temperature is the **output**, and the heater is
+  the **actuator**. The **error** is the **setpoint** minus the output. The room
+  responds through two lags and 2s of **dead time**.
+
   First the setpoint steps to 1, which tests **tracking**. At 4m a window opens,
   which tests **disturbance rejection**.
 
-  - `on-off` never rests: it has a **limit cycle**.
-  - `p` gives heat in proportion to the error, so it needs an error to give any.
-    The loop's **gain**, the degrees of warming for each degree of error, is 4.
-    That leaves an **offset** of 1/(1 + 4), or 0.2, and 0.3 with the window
-    open.
-  - `pi` also adds the error up, which is **integral** action, and rests only
-    when there is none. It pays in **overshoot**.
-  - `pid` also eases off as the output approaches, which is **derivative**
-    action. So it can push harder, and the open window moves it least.
+  - `on-off` never settles. Its steady oscillation is called a **limit cycle**.
+  - `p` heats in proportion to the error, so it gives no heat unless there is an
+    error. The loop's **gain**, the degrees of warming for each degree of error,
+    is 4. That leaves an **offset** of 1/(1 + 4), or 0.2, which grows to 0.3 when
+    the window is open.
+  - `pi` also adds up the error over time, which is **integral** action. It
+    settles only when the error is zero, but it has more **overshoot**.
+  - `pid` also reduces the heat as the output approaches the setpoint, which is
+    **derivative** action. It can therefore use a higher gain, and the open window
+    affects it least.
 
   ## The fix
-  An offset needs integral action. Tune for the disturbance that you expect as
-  well as for the step, since gains that suit one need not suit the other.
+  Add integral action to remove a constant offset. Tune the gains for the
+  disturbances that you expect as well as for setpoint changes, because gains that
+  suit one may not suit the other.
 
   ## In the real world
-  A reconciler that adds the missing Pods to those it has is an integrator, which
-  is why it leaves no offset. Most industrial loops are PI, as D amplifies noise.
+  A reconciler that adds the missing Pods to the existing ones is an integrator,
+  which is why it leaves no offset. Most industrial loops are PI, because
+  derivative action amplifies noise.
 
   ## Next
-  `dead-time`: good gains, and the delay that turns them bad.
+  `dead-time`: a delay can make well-tuned gains unstable.
 duration: 8m
 
 plant:
@@ -50,7 +56,7 @@ timeline:
     disturb: -0.25
     note: A window opens.
 
-# Under p the output ends at (4 × 1 − 2 × 0.25) / (1 + 4).
+# In the p lane, the output ends at (4 × 1 − 2 × 0.25) / (1 + 4).
 expect:
   on-off: {output.settlingTime: never, violates: [converges]}
   p: {output.final: {atLeast: 0.6999, atMost: 0.7001}, violates: [converges]}
@@ -59,7 +65,7 @@ expect:
 
 try:
   - set: controllers.p.kp=4
-    note: More gain shrinks the offset, and rings.
+    note: A higher gain reduces the offset, but the output oscillates.
 
 sliders:
   - label: Gain of p

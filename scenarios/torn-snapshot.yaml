@@ -1,36 +1,38 @@
-title: Each decision right, and wrong together
+title: Reading state twice in one reconcile causes failovers
 chapter: Writing an operator
 lesson: |
   ## The question
-  A reconcile has several steps. Would it not be more accurate for each to look
-  for itself, and have the freshest facts?
+  A reconcile has several steps. Is it more accurate for each step to read the
+  state again, so that it has the newest data?
 
   ## What to watch
   `max_connections` is lowered, so the primary must be restarted in place. Both
-  operators here do so at once, and leave the note that says why to the status
+  operators restart it immediately. They record the reason later, in the status
   step, which comes last.
 
-  - In `per-step`, the database step sees a healthy primary, and restarts it.
-    Right. The role step looks again, sees a primary that is down for no
-    recorded reason, and fails over. Right too. The new primary has the old
-    value, and so must be restarted in place, and it never ends.
-  - In `once`, both steps see the same healthy primary. The next pass sees it
-    down, together with the note in the status that says why.
+  - In `per-step`, the database step sees a healthy primary, and correctly
+    restarts it. The role step reads the state again, and sees a primary that is
+    down with no recorded reason. It fails over, which is also correct for what it
+    saw. The new primary has the old value and must be restarted in place too, so
+    the cycle repeats forever.
+  - In `once`, both steps see the same healthy primary. The next reconcile sees
+    that the primary is down, and also sees the reason in the status.
 
   ## The fix
-  Gather once, at the top, and let no step change what was gathered. A snapshot
-  that is a little old describes a world that existed. Several fresh looks may
-  describe one that never did.
+  Read the state once, at the start of the reconcile, and do not let any step
+  change that snapshot. A slightly old snapshot describes a state that really
+  existed. Several separate reads can describe a state that never existed.
 
-  `once` is still open to a crash between the restart and its note. The default
-  operator closes that too: it writes the note first, and restarts a pass later.
+  `once` can still go wrong if it crashes after the restart and before it records
+  the reason. The default operator prevents that too: it records the reason first,
+  and restarts Postgres in the next reconcile.
 
   ## In the real world
-  The second look is seldom so plain. It hides in a helper, three calls down,
-  that asks the database whether it is the primary.
+  The second read is rarely this obvious. It is usually in a helper function,
+  several calls deep, that asks the database whether it is the primary.
 
   ## Next
-  `sensor-outage`: what to do when a part of the snapshot cannot be had.
+  `sensor-outage`: what to do when part of the snapshot cannot be read.
 duration: 3m
 
 cluster:
@@ -51,9 +53,9 @@ expect:
 
 try:
   - set: controllers.per-step.failoverDelay=10s
-    note: A delay hides the bug, for as long as restarts are quick.
+    note: A failover delay hides the bug, but only while restarts are fast.
   - set: controllers.per-step.noteRestart=before
-    note: A decision that is written down first is there for every look to see.
+    note: If the reason is recorded before the restart, every later read includes it.
 
 sliders:
   - label: Failover delay of per-step

@@ -1,39 +1,42 @@
-title: Two scripts promote two standbys
+title: Two watchdog scripts promote two different standbys
 chapter: Failing over
 lesson: |
   ## The question
-  A watchdog is a single point of failure, so you run a second. The primary
-  dies. What do they do?
+  One watchdog script is a single point of failure, so you run a second copy. Then
+  the primary fails. Do the two scripts promote the same standby?
 
   ## What to watch
-  - In `two-scripts`, each has its own idea of who the primary is. The quicker
-    promotes db-1, and moves the Service. The slower still has db-0 down as the
-    primary, looks for a standby, and finds that db-2 is the only one left.
-    It asks one instance at a time, so db-2 even seems a little ahead of db-1,
-    but it reads neither positions nor db-1's word that it is a primary.
-    Clients end up on both. When db-0 returns, it is a third.
-  - In `two-operators`, who the primary is stands in the cluster's status, and a
-    choice counts only once it is written there. Both reach for it; one write
-    conflicts; and both then carry out the choice that stands.
+  - In `two-scripts`, each script keeps its own record of which instance is the
+    primary. The faster script promotes db-1, and updates the Service. The slower
+    script still records db-0 as the primary. It searches for a standby, and db-2
+    is the only one left. It queries one instance at a time, so db-2 even appears
+    slightly ahead of db-1, but it ignores both the WAL positions and db-1's
+    report that it is a primary. Clients end up writing to both. When db-0
+    returns, it is a third primary.
+  - In `two-operators`, the cluster's status records which instance is the
+    primary, and a choice is valid only after it is written there. Both operators
+    try to write it, and one write fails with a Conflict. Both then carry out the
+    choice that was saved.
 
   ## The fix
-  A decision that must be made once needs one place to be made in, with a
-  compare-and-swap. Leader election then saves the wasted work, but it is not
-  what makes this safe.
+  If a decision must be made only once, store it in one place and write it with a
+  compare-and-swap. Leader election avoids duplicate work, but it is the
+  compare-and-swap that makes the decision safe.
 
   ## In the real world
-  Every write to Kubernetes can carry the resourceVersion that it was based on.
+  Every write to Kubernetes can include the resourceVersion that it was based on.
   Patroni does the same with a key in etcd.
 
   ## Next
-  `crash-mid-failover`: one controller is enough for that, if it forgets.
+  `crash-mid-failover`: a single controller can make the same mistake if it
+  crashes.
 duration: 4m
 signal: primaries
 
 cluster:
   replicas: 3
 plant:
-  postgres: {lag: 1ms}   # the standbys keep up, so a failover alone loses nothing
+  postgres: {lag: 1ms}   # the standbys keep up, so a single failover loses no commits
 clients:
   lifetime: 4m
 
@@ -55,7 +58,7 @@ expect:
 
 try:
   - set: controllers.two-scripts.alongside.second.period=5s
-    note: In lockstep they happen to pick the same standby. Still, neither stops db-0 when it returns.
+    note: With the same period, they happen to choose the same standby. Neither stops db-0 when it returns.
 
 sliders:
   - label: Period of the second script

@@ -1,30 +1,33 @@
-title: Asking for more than the actuator has
+title: Integral windup causes overshoot at an actuator's limit
 chapter: How much
 lesson: |
   ## The question
-  The step is large, and the actuator stops at 1.2. While it is flat out, more
-  error can buy no more control. What does the integral do meanwhile?
+  A PI controller gets a large setpoint change, but its actuator cannot go above
+  1.2. At that limit, a larger error cannot produce a larger action. What happens
+  to the integral term meanwhile?
 
   ## What to watch
-  In `none` it goes on adding up the error, far past anything that the actuator
-  could give. When the output reaches the target, all of that must be unwound by
-  an error of the other sign, so the control stays flat out and the output sails
-  past. Chart it with `--set signal=control`.
+  In `none`, the integral keeps growing, far beyond what the actuator can deliver.
+  This is called windup. When the output reaches the target, only an error of the
+  opposite sign can reduce the integral again. The actuator therefore stays at its
+  limit, and the output overshoots. To chart this, use `--set signal=control`.
 
-  `clamping` stops integrating at the limit. `back-calculation` bleeds the
-  integral off by the excess. Until the limit lets go, the three are the same.
+  `clamping` stops integrating while the actuator is at its limit.
+  `back-calculation` reduces the integral in proportion to the excess. The three
+  lanes are identical until the actuator leaves its limit.
 
   ## The fix
-  Tell the integrator when the actuator is not obeying.
+  Stop or reduce the integral term while the actuator is at its limit. This is
+  called anti-windup.
 
   ## In the real world
-  Anything that accumulates while it cannot act winds up: an autoscaler at its
-  quota, a retry queue in an outage, a backlog of scale-ups for Pods that cannot
-  be scheduled. The harm comes when the limit lifts.
+  Windup affects anything that accumulates work while it cannot act: an autoscaler
+  at its quota, a retry queue during an outage, or a backlog of scale-ups for Pods
+  that cannot be scheduled. The damage happens when the limit is removed.
 
   ## Next
-  `sampling-interval`: a controller looks only now and then. How often is
-  enough?
+  `sampling-interval`: a controller measures only at intervals. How short must
+  they be?
 duration: 5m
 
 plant:
@@ -40,7 +43,8 @@ timeline:
   - at: 10s
     set: {target: 1}
 
-# Flat out, the output heads for 1.2, so it can overshoot by at most 20%.
+# With the actuator at its limit, the output approaches 1.2, so it can overshoot by at
+# most 20%.
 objectives:
   output.overshoot: {atMost: 5%}
 
@@ -51,7 +55,7 @@ expect:
 
 try:
   - set: plant.linear.limits.max=10
-    note: With room to spare there is nothing to wind up.
+    note: If the actuator never reaches its limit, there is no windup.
 
 sliders:
   - label: Actuator limit

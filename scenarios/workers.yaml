@@ -1,36 +1,40 @@
-title: One slow call, and a hundred clusters wait
+title: With one worker, one slow call delays a hundred clusters
 chapter: At scale
 lesson: |
   ## The question
-  A hundred clusters are scaled down at once, and each one's load balancer must
-  follow: a read and a resize, of 200ms each. The first of those calls hangs for a
-  minute. How long does the typical cluster wait, and would more workers help?
+  A hundred clusters are scaled down at once. For each one, the controller must
+  read and resize a load balancer, in two calls of 200ms. The first call hangs for
+  a minute. How long does a typical cluster wait, and do more workers help?
 
   ## What to watch
-  Compare `convergeTime.p50`. The cloud serves 20 calls a second.
+  Compare `convergeTime.p50`, the median wait. The cloud accepts a total of 20
+  calls per second. The counts of calls and reconciles are totals for all the
+  clusters.
 
-  - `one` has a single worker, as controller-runtime does by default. Nothing
-    moves for a minute, and then the queue drains at 0.41s a cluster.
-  - `deadline` gives a call 2s. Its one worker is soon free again.
-  - `four` loses one worker to the slow call, and the other three carry on.
-  - `hundred` starts every pass at once. The API server gets a spike, and the
-    cloud throttles most of the calls. Backoff has no jitter, so the retries come
-    as a herd: its reads use up the burst, and only four resizes get through in
-    each round. The rounds grow further apart, and it does not finish.
-  - `limited` is `hundred` with client-go's limit of 5 API calls a second. The
-    queue has only moved: now the workers wait for that.
+  - `one` has a single worker, which is the controller-runtime default. Nothing
+    happens for a minute, and then it handles one cluster every 0.41s.
+  - `deadline` has a 2s timeout on each call, so its only worker is soon free
+    again.
+  - `four` has one worker blocked in the slow call, and the other three continue.
+  - `hundred` starts all the reconciles at once. The API server gets a spike of
+    requests, and the cloud throttles most of the calls. The backoff has no
+    jitter, so the retries all arrive together. Their reads use up the cloud's
+    burst allowance, and only four resizes succeed in each round. The rounds get
+    further apart, and the lane does not finish.
+  - `limited` is `hundred` with client-go's limit of 5 API calls per second. The
+    workers now wait for that rate limiter, so the queue has only moved.
 
   ## The fix
-  Put a deadline on every call that leaves the process. Then add workers until
-  the slowest thing that they share is busy, and no more: here 20 calls a second
-  of 200ms each are four at a time.
+  Set a timeout on every call that leaves the process. Then add workers only until
+  the slowest shared dependency is fully used. For example, four workers can make
+  20 calls per second if each call takes 200ms.
 
   ## In the real world
-  The setting is MaxConcurrentReconciles, and a reconcile has no timeout unless
-  you give it one. Modelled on github.com/kubernetes/kubernetes/issues/96242.
+  The setting is MaxConcurrentReconciles. A reconcile has no timeout unless you
+  set one. This lesson is based on github.com/kubernetes/kubernetes/issues/96242.
 
   ## Next
-  `fleet`: from a hundred clusters to three thousand.
+  `fleet`: what changes when there are 3,000 clusters?
 duration: 3m
 signal: outOfSync
 
@@ -59,19 +63,20 @@ objectives:
   convergeTime.p50: {atMost: 30s}
 
 expect:
-  # A pass is two calls of 200ms and two of 5ms. The 50th ends 50 × 0.41s after the hang.
+  # A reconcile makes two calls of 200ms and two of 5ms. The 50th ends 50 × 0.41s after
+  # the hang.
   one: {convergeTime.p50: {atLeast: 80s, atMost: 81s}, cloudThrottled: 0, violates: []}
   deadline: {convergeTime.p50: {atLeast: 22s, atMost: 23s}, cloudErrors: 1, violates: []}
-  # Three at a time, the 50th is in the 17th round.
+  # With three reconciles at a time, the 50th is in the 17th round.
   four: {convergeTime.p50: {atLeast: 6.5s, atMost: 7.5s}, cloudThrottled: 0, violates: []}
-  # Of its first 99 reads, all but the burst are refused.
+  # The cloud rejects all of the first 99 reads that exceed its burst allowance.
   hundred: {cloudThrottled: {atLeast: 79}, apiRate.peak: {atLeast: 100}, convergeTime.p50: {atLeast: 7.5s}, violates: [converges]}
-  # After a burst of 10, the 51st pass has its first read in 41 / 5 seconds.
+  # After a burst of 10, the 51st reconcile makes its first read after 41 / 5 seconds.
   limited: {convergeTime.p50: {atLeast: 8s, atMost: 9s}, cloudThrottled: 0, violates: []}
 
 try:
   - set: plant.cloud.qps=off
-    note: With no throttle, a hundred workers are the quickest by far.
+    note: If the cloud has no rate limit, a hundred workers are by far the fastest.
 
 sliders:
   - label: Workers of four

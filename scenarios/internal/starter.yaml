@@ -1,17 +1,19 @@
-# A loopsim scenario. `loopsim explain KEY` says what any key means.
+# A loopsim scenario. `loopsim explain KEY` describes any key.
 title: My first scenario
 duration: 2m
 
-# The spec at time 0. The cluster starts out converged.
+# The spec at time 0. The cluster starts in its desired state.
 cluster:
   replicas: 1
 
-# How far away the API server is. A cache is watchDelay behind it.
+# latency is the duration of an API call. watchDelay is how far a cache lags behind the
+# API server.
 api:
   latency: 5ms
   watchDelay: 0s
 
-# One lane each. Every lane gets its own copy of the world, and the same faults.
+# Each controller runs in its own lane, which is a separate copy of the simulation with
+# the same faults.
 controllers:
   - edge
   - level
@@ -25,9 +27,10 @@ timeline:
     dropEvents: {kind: Pod, for: 5s}
   - at: 40s
     deletePod: {target: replica}
-    note: A Pod is deleted, and no one is told.
+    note: A Pod is deleted, and its events are lost.
 
-# What should happen. With this, `loopsim run` is a test: it exits 1 on a miss.
+# The expected results. `loopsim run` checks them, and exits with status 1 if any is not
+# met.
 expect:
   edge: {replicas.final: 2}
   level: {replicas.final: 3, violates: []}
