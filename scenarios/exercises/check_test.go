@@ -140,15 +140,15 @@ func TestDoingNothingFails(t *testing.T) {
 func TestAScriptCannotChangeTheTerms(t *testing.T) {
 	type change struct{ exercise, from, to, refusal string }
 	changes := []change{
-		{"crash", "controller(", "controller(autoscales = True, ", "does not suit this exercise"},
+		{"crash", "controller(", "controller(autoscales = True, ", "is not valid for this exercise"},
 		{"crash", "controller(", "controller(database = True, ", "asks for a database"},
-		{"go-quiet", `, needs = ["reports"]`, "", "does not suit this exercise"},
-		{"finalizer", `cloud = ["balancer"]`, `needs = ["cloud"]`, "undertakes no balancer"},
-		{"finalizer", ", finalizers = [FINALIZER]", "", "names no finalizer"},
-		{"scaler", `"target": "50%"`, `"target": "50%", "tolerance": 0.9`, "changes the aim"},
-		{"scaler", "0.5, 2, 40", "0.5, 20, 40", "changes the aim"},
+		{"go-quiet", `, needs = ["reports"]`, "", "is not valid for this exercise"},
+		{"finalizer", `cloud = ["balancer"]`, `needs = ["cloud"]`, "does not declare a load balancer"},
+		{"finalizer", ", finalizers = [FINALIZER]", "", "does not declare a finalizer"},
+		{"scaler", `"target": "50%"`, `"target": "50%", "tolerance": 0.9`, "changes the autoscaling target"},
+		{"scaler", "0.5, 2, 40", "0.5, 20, 40", "changes the autoscaling target"},
 	}
-	for _, name := range []string{"close-the-loop", "lost-event", "crash", "double-create", "go-quiet", "grow-disk", "failover"} {
+	for _, name := range []string{"close-the-loop", "lost-event", "crash", "double-create", "grow-disk", "failover"} {
 		changes = append(changes, change{name, "controller(", "controller(makesPods = False, ", "leaves the work to a built-in controller"})
 	}
 	for _, c := range changes {
@@ -161,7 +161,7 @@ func TestAScriptCannotChangeTheTerms(t *testing.T) {
 
 func TestAFailureIsAScenarioThatFollowsTheScript(t *testing.T) {
 	e := find(t, "double-create")
-	wrong := edited(t, e.Starter(), "controller(", `controller(reads = "read-your-writes", `)
+	wrong := edited(t, find(t, "crash").Solution(), `"live"`, `"read-your-writes"`)
 	g := check(t, e, wrong)
 	if g.Search == nil || g.Failure == nil {
 		t.Fatalf("want a script that only the search breaks, and got %+v", g)

@@ -19,7 +19,7 @@ func (e *Exercise) load(name string, script spec.Script) (*spec.Scenario, error)
 	s, err := e.parse(name, script)
 	var change string
 	if problems, ok := errors.AsType[spec.Problems](err); ok {
-		change = "does not suit this exercise: " + problems[0].What
+		change = "is not valid for this exercise: " + problems[0].What
 	} else {
 		change = changedDeclaration(withStarter, s)
 		if change == "" {
@@ -42,13 +42,13 @@ func changedDeclaration(withStarter, s *spec.Scenario) string {
 	case len(got.Alongside) > len(want.Alongside):
 		return "leaves the work to a built-in controller"
 	case s.Has(api.DatabasePart) != withStarter.Has(api.DatabasePart):
-		return "asks for a database, and this exercise has none"
+		return "asks for a database, but this exercise has none"
 	case got.Steers != want.Steers || got.Aim != want.Aim:
-		return "changes the aim that it is judged by"
+		return "changes the autoscaling target that the script is graded on"
 	case wanted.Balancer && !declared.Balancer:
-		return "undertakes no balancer"
+		return "does not declare a load balancer"
 	case len(wanted.Finalizers) > 0 && len(declared.Finalizers) == 0:
-		return "names no finalizer"
+		return "does not declare a finalizer"
 	}
 	return ""
 }

@@ -1,4 +1,5 @@
-# Measure, compare, correct. It need not know why there is a gap.
+# Count the Pods, compare the count with the spec, and correct the difference. The
+# controller does not need to know what caused the difference.
 
 controller(reads = "live")
 

@@ -17,5 +17,5 @@ def on_cluster(ctx, event):
             if err:
                 return err
 
-# With reads = "live", get and list ask the API server.
+# With reads = "live", get and list call the API server instead of reading a cache.
 controller(reads = "live", handlers = {"PostgresCluster": on_cluster})

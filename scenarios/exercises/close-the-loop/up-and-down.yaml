@@ -1,4 +1,4 @@
-title: The spec goes up and down, and Pods go missing
+title: The cluster scales up and down, and Pods are deleted
 duration: 6m
 eventLimit: 200000
 measureFrom: 3m20s

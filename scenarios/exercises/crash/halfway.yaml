@@ -1,4 +1,4 @@
-title: It crashes halfway through a scale-up
+title: The controller crashes during a scale-up
 duration: 4m
 eventLimit: 200000
 

@@ -1,4 +1,4 @@
-title: The controller restarts, with nothing to do
+title: The controller restarts when all the Pods exist
 duration: 3m
 eventLimit: 200000
 

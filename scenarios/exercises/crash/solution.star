@@ -1,5 +1,5 @@
-# A Pod's owner reference is stored with the Pod, in the same write. So there is
-# nothing to remember, and the first pass after a crash is like any other.
+# A Pod's owner reference is saved in the same write as the Pod. The controller
+# therefore needs no memory, and the first reconcile after a crash is like any other.
 
 controller(reads = "live", resync = "1m")
 

@@ -1,22 +1,27 @@
-controller(reads = "live", resync = "1m")
+controller(reads = "live")
 
 def reconcile(ctx, key):
     cluster, err = ctx.get("PostgresCluster", key)
     if err or cluster.terminating:
         return ctx.ignore(err, "NotFound")
-    pods, err = ctx.list("Pod", owner = cluster)
-    if err:
-        return err
-    made = ctx.memory.setdefault(key, set())
-    pods = [pod for pod in pods if pod.metadata.name in made and not pod.terminating]
 
-    for _ in range(cluster.spec.replicas - len(pods)):
+    # These are the Pods that this script has created. Forget any that were deleted.
+    created = ctx.memory.setdefault(key, [])
+    for name in list(created):
+        pod, err = ctx.get("Pod", name)
+        if ctx.ignore(err, "NotFound"):
+            return err
+        if err or pod.terminating:
+            created.remove(name)
+
+    for _ in range(cluster.spec.replicas - len(created)):
         pod = ctx.new("Pod", cluster)
         err = ctx.create(pod)
         if err:
             return err
-        made.add(pod.metadata.name)
-    for pod in pods[cluster.spec.replicas:]:
-        err = ctx.ignore(ctx.delete(pod), "NotFound")
+        created.append(pod.metadata.name)
+    for name in created[cluster.spec.replicas:]:
+        pod, err = ctx.get("Pod", name)
+        err = err or ctx.delete(pod)
         if err:
             return err

@@ -1,4 +1,4 @@
-title: The spec and the Pods change while it is down
+title: The spec and the Pods change while the controller is down
 duration: 7m
 eventLimit: 200000
 measureFrom: 4m

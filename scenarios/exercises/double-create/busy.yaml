@@ -1,4 +1,4 @@
-title: Down, up and a deletion, on a cache that keeps up
+title: The spec changes and a Pod is deleted, with no cache lag
 duration: 5m
 eventLimit: 200000
 
@@ -21,4 +21,4 @@ expect:
     creates: 3
     deletes: 1
     reconciles: {atMost: 110}
-    apiReads: {atMost: 2}   # one list to fill each cache
+    apiReads: {atMost: 2}   # one list call to fill each cache

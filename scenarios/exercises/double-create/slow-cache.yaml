@@ -1,4 +1,4 @@
-title: The Pod cache is behind, and a resync comes meanwhile
+title: The Pod cache is 2.5s behind during a scale-up
 duration: 4m
 eventLimit: 200000
 
@@ -22,4 +22,4 @@ expect:
     deletes: 0
     replicas.settlingTime: {atMost: 1m1s}
     reconciles: {atMost: 80}
-    apiReads: {atMost: 2}   # one list to fill each cache
+    apiReads: {atMost: 2}   # one list call to fill each cache

@@ -1,6 +1,6 @@
-# Ask for db-1, and not for "one more". A pass on a stale cache asks for the same
-# names again, and the API server refuses them. Deletes come first, or to replace
-# one Pod during a scale-down would go past the spec.
+# Create each Pod with a fixed name, such as db-1. A reconcile with a stale cache
+# requests the same names again, and the API server rejects them. Delete before
+# creating, so that replacing a Pod during a scale-down does not exceed the spec.
 
 controller(resync = "1m")
 

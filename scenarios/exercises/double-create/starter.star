@@ -1,4 +1,4 @@
-controller(resync = "1m")
+controller(reads = "cache")
 
 def reconcile(ctx, key):
     cluster, err = ctx.get("PostgresCluster", key)
@@ -7,13 +7,7 @@ def reconcile(ctx, key):
     pods, err = ctx.list("Pod", owner = cluster)
     if err:
         return err
-    pods = [pod for pod in pods if not pod.terminating]
 
-    for _ in range(cluster.spec.replicas - len(pods)):
-        err = ctx.create(ctx.new("Pod", cluster))
-        if err:
-            return err
-    for pod in pods[cluster.spec.replicas:]:
-        err = ctx.ignore(ctx.delete(pod), "NotFound")
-        if err:
-            return err
+    # Add one Pod. Its event triggers the next reconcile, which can add another.
+    if len(pods) < cluster.spec.replicas:
+        return ctx.create(ctx.new("Pod", cluster))

@@ -1,4 +1,4 @@
-title: One Pod is missing and another is surplus, at once
+title: A Pod is deleted during a scale-down
 duration: 4m
 eventLimit: 200000
 
@@ -19,4 +19,4 @@ expect:
     ready.final: 3
     creates: {atMost: 1}
     deletes: {atMost: 1}
-    apiReads: {atMost: 4}   # one list to fill each cache, at each start
+    apiReads: {atMost: 4}   # one list call to fill each cache, at each start

@@ -1,4 +1,4 @@
-title: A second edit comes before the first one's Pods show
+title: The spec changes again before the new Pods reach the cache
 duration: 8m
 eventLimit: 200000
 
@@ -24,4 +24,4 @@ expect:
     creates: 7
     deletes: 3
     reconciles: {atMost: 170}
-    apiReads: {atMost: 2}   # one list to fill each cache
+    apiReads: {atMost: 2}   # one list call to fill each cache

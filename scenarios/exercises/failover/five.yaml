@@ -1,4 +1,4 @@
-title: Two of five are lost, and it is safe to go on
+title: Two of five instances fail, and a failover is still safe
 duration: 8m
 eventLimit: 200000
 

@@ -1,4 +1,4 @@
-title: It fails while the other standby lags
+title: The primary fails while the other standby lags
 duration: 6m
 eventLimit: 200000
 

@@ -1,4 +1,4 @@
-title: The only standby with the last commits does not answer
+title: The only standby with the latest commits does not respond
 duration: 9m
 eventLimit: 200000
 

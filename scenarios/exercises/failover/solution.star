@@ -1,12 +1,12 @@
-# A commit is on the primary and on k standbys. So if no more than k instances are
-# unaccounted for, one of those that answer has it: the one with the most WAL.
+# Each commit is on the primary and on k standbys. If at most k instances are missing,
+# the responding standby with the most WAL has every commit.
 
 controller(database = True, reads = "live", resync = "30s", watches = ["InstanceHealth"])
 
 def successor(cluster, standbys):
-    """The name of the standby to promote, or None to wait.
+    """Returns the name of the standby to promote, or None to wait.
 
-    standbys has the health of each that is up and has answered, by its name.
+    standbys maps the name of each running standby that responded to its health.
     """
     if cluster.spec.replicas - len(standbys) > cluster.spec.parameters.synchronous:
         return None
@@ -17,7 +17,7 @@ def reconcile(ctx, key):
     if err or cluster.terminating:
         return ctx.ignore(err, "NotFound")
 
-    # The Lease comes first: what the standbys say is final only once it has run out.
+    # Read the Lease first. The standbys' WAL positions are final only after it expires.
     asked = ctx.now()
     lease, err = ctx.get("Lease", key.name + "-primary")
     if err:
@@ -42,13 +42,13 @@ def reconcile(ctx, key):
     return elect(ctx, cluster, health, fenced) or ctx.requeue("2s")
 
 def restore(ctx, cluster, name):
-    """Replaces an instance's Pod if it is gone. No error here may hold up a failover."""
+    """Replaces an instance's Pod if it is gone. Errors must not delay a failover."""
     _, err = ctx.get("Pod", name)
     if err and err.reason == "NotFound":
         ctx.create(ctx.new("Pod", cluster, name))
 
 def elect(ctx, cluster, health, fenced):
-    """Names a new primary, once the old one can take no more writes."""
+    """Chooses a new primary, after the old one can no longer accept writes."""
     failover = cluster.status.failover
     if failover.phase == "":
         return enter(ctx, cluster, "Suspected")
@@ -58,7 +58,7 @@ def elect(ctx, cluster, health, fenced):
     if not chosen:
         return enter(ctx, cluster, "Suspected")
     if failover.phase != "Electing":
-        # On seeing this phase, the old primary stops its writes and gives up its Lease.
+        # When the old primary sees this phase, it stops writes and releases its Lease.
         return enter(ctx, cluster, "Electing")
     if not fenced:
         return None
@@ -72,7 +72,7 @@ def enter(ctx, cluster, phase):
     return ctx.updateStatus(cluster)
 
 def lead(ctx, cluster, health):
-    """Points the Service and the other instances at a primary that is well."""
+    """Points the Service and the other instances at a healthy primary."""
     primary = cluster.status.primary
     service, err = ctx.get("Service", cluster.metadata.name + "-rw")
     if service and service.spec.target != primary:

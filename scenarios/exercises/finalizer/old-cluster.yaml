@@ -1,4 +1,4 @@
-title: A cluster that has long had its balancer is deleted
+title: A cluster with an existing load balancer is deleted
 duration: 3m
 eventLimit: 200000
 measureFrom: 0s
@@ -9,7 +9,8 @@ cluster: {replicas: 4}
 controllers:
   - {name: mine, file: finalizer.star}
 
-# It reads live, so no outage makes it double-create, and any violation is the script's.
+# This controller manages the Pods. It reads from the API server, so an outage cannot
+# make it create extra Pods, and any violation is caused by the script.
 alongside:
   - {name: pod-maker, type: level, resync: off}
 

@@ -1,4 +1,4 @@
-title: The cloud refuses at first, and one cluster of three stays
+title: Two of three clusters are deleted, and cloud deletes fail at first
 duration: 8m
 eventLimit: 200000
 measureFrom: 0s
@@ -11,7 +11,8 @@ plant:
 controllers:
   - {name: mine, file: finalizer.star}
 
-# It reads live, so no outage makes it double-create, and any violation is the script's.
+# This controller manages the Pods. It reads from the API server, so an outage cannot
+# make it create extra Pods, and any violation is caused by the script.
 alongside:
   - {name: pod-maker, type: level, resync: off}
 

@@ -1,5 +1,6 @@
-# A finalizer turns a deletion from an event into a state, which waits to be seen.
-# It goes on before there is anything to clean up, and comes off after there is not.
+# A finalizer keeps a deleted cluster in the terminating state until the controller has
+# handled it. Add it before creating the load balancer, and remove it after deleting the
+# load balancer.
 
 FINALIZER = "example.com/balancer"
 

@@ -23,11 +23,10 @@ def on_cluster(ctx, event):
 
 controller(
     reads = "live",
-    resync = "1m",
     makesPods = False,
     cloud = ["balancer"],
-    # This adds no finalizer. It says that a cluster which a scenario begins with,
-    # balancer and all, has been given this one already.
+    # This does not add a finalizer. If a scenario starts with a cluster that already
+    # has a load balancer, that cluster starts with this finalizer too.
     finalizers = [FINALIZER],
     handlers = {"PostgresCluster": on_cluster},
 )

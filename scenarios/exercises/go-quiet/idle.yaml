@@ -1,4 +1,4 @@
-title: An hour in which nothing happens
+title: Nothing changes for an hour
 duration: 1h
 eventLimit: 15000
 
@@ -6,6 +6,10 @@ cluster: {replicas: 4}
 
 controllers:
   - {name: mine, file: go-quiet.star}
+
+# This controller manages the Pods. It writes no status, so only the script reports.
+alongside:
+  - {name: pod-maker, type: level, resync: off, writeStatus: false}
 
 expect:
   mine:

@@ -1,4 +1,4 @@
-title: A report is refused, events are lost, and it crashes
+title: Status writes fail, events are lost, and the controller crashes
 duration: 9m
 eventLimit: 15000
 
@@ -6,6 +6,10 @@ cluster: {replicas: 3}
 
 controllers:
   - {name: mine, file: go-quiet.star}
+
+# This controller manages the Pods. It writes no status, so only the script reports.
+alongside:
+  - {name: pod-maker, type: level, resync: off, writeStatus: false}
 
 timeline:
   - {at: 20s, set: {replicas: 5}}
@@ -20,7 +24,7 @@ expect:
     desired.final: 7
     desired.peak: 7
     ready.final: 7
-    creates: 4
+    creates: 0
     deletes: 0
     reconciles: {atMost: 170}
     reported.final: 7

@@ -1,4 +1,4 @@
-title: One edit, and then peace
+title: The spec changes once, and then nothing changes
 duration: 20s
 eventLimit: 200000
 
@@ -6,6 +6,10 @@ cluster: {replicas: 2}
 
 controllers:
   - {name: mine, file: go-quiet.star}
+
+# This controller manages the Pods. It writes no status, so only the script reports.
+alongside:
+  - {name: pod-maker, type: level, resync: off, writeStatus: false}
 
 timeline:
   - {at: 2s, set: {replicas: 3}}
@@ -16,7 +20,7 @@ expect:
     desired.final: 3
     desired.peak: 3
     ready.final: 3
-    creates: 1
+    creates: 0
     deletes: 0
     reconciles: {atMost: 30}
     reported.final: 3

@@ -1,4 +1,4 @@
-title: Postgres dies for a while, and the report follows it
+title: Postgres is down for a minute, and the status must show it
 duration: 8m
 eventLimit: 15000
 
@@ -7,6 +7,10 @@ plant: {podStart: 20s}
 
 controllers:
   - {name: mine, file: go-quiet.star}
+
+# This controller manages the Pods. It writes no status, so only the script reports.
+alongside:
+  - {name: pod-maker, type: level, resync: off, writeStatus: false}
 
 timeline:
   - {at: 11s, set: {replicas: 4}}
@@ -19,8 +23,8 @@ expect:
     desired.final: 5
     desired.peak: 6
     ready.final: 5
-    creates: 1
-    deletes: 2
+    creates: 0
+    deletes: 0
     reconciles: {atMost: 150}
     reported.final: 5
     reported.trough: 3

@@ -1,7 +1,7 @@
-# A write is an event, and an event is a pass. So write only what has changed, and
-# nothing that changes by itself.
+# Every write sends an event, which triggers a reconcile. So write only when the status
+# has changed, and leave out values such as the current time.
 
-controller(resync = "1m", needs = ["reports"])
+controller(resync = "1m", makesPods = False, needs = ["reports"])
 
 def reconcile(ctx, key):
     cluster, err = ctx.get("PostgresCluster", key)
@@ -10,19 +10,6 @@ def reconcile(ctx, key):
     pods, err = ctx.list("Pod", owner = cluster)
     if err:
         return err
-    names = ["%s-%d" % (key.name, i) for i in range(cluster.spec.replicas)]
-
-    for pod in pods:
-        if pod.metadata.name not in names and not pod.terminating:
-            err = ctx.ignore(ctx.delete(pod), "NotFound")
-            if err:
-                return err
-    existing = [pod.metadata.name for pod in pods]
-    for name in names:
-        if name not in existing:
-            err = ctx.ignore(ctx.create(ctx.new("Pod", cluster, name)), "AlreadyExists")
-            if err:
-                return err
     return report(ctx, cluster, pods)
 
 def report(ctx, cluster, pods):

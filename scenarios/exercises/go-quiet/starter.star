@@ -1,4 +1,4 @@
-controller(resync = "1m", needs = ["reports"])
+controller(makesPods = False, needs = ["reports"])
 
 def reconcile(ctx, key):
     cluster, err = ctx.get("PostgresCluster", key)
@@ -7,19 +7,6 @@ def reconcile(ctx, key):
     pods, err = ctx.list("Pod", owner = cluster)
     if err:
         return err
-    names = ["%s-%d" % (key.name, i) for i in range(cluster.spec.replicas)]
-
-    for pod in pods:
-        if pod.metadata.name not in names and not pod.terminating:
-            err = ctx.ignore(ctx.delete(pod), "NotFound")
-            if err:
-                return err
-    existing = [pod.metadata.name for pod in pods]
-    for name in names:
-        if name not in existing:
-            err = ctx.ignore(ctx.create(ctx.new("Pod", cluster, name)), "AlreadyExists")
-            if err:
-                return err
     return report(ctx, cluster, pods)
 
 def report(ctx, cluster, pods):

@@ -1,4 +1,4 @@
-title: A disk is three quarters full, and stays so
+title: A disk stays 75% full
 duration: 3h
 eventLimit: 200000
 signal: diskUsage

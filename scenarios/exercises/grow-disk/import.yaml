@@ -1,4 +1,4 @@
-title: An import fills the last fifth faster than a resize
+title: An import fills the last 20% faster than a resize finishes
 duration: 2h
 eventLimit: 200000
 signal: diskUsage

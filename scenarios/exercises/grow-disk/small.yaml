@@ -1,4 +1,4 @@
-title: Three small disks fill at a rate that rises
+title: Three small disks fill, and the write rate increases
 duration: 5h
 eventLimit: 200000
 signal: diskUsage

@@ -1,6 +1,6 @@
-# With a slow actuator, act on where the disk will be, and not on where it is.
+# A resize is slow, so decide from the predicted usage instead of the current usage.
 
-# A resize, and time to spare for an outage. In seconds.
+# How far ahead to predict, in seconds: one resize, plus time for an outage.
 LEAD = 60 * 60
 
 controller(database = True, resync = "1m", owns = ["PersistentVolumeClaim"], watches = ["DiskUsage"])
@@ -16,7 +16,7 @@ def reconcile(ctx, key):
             return err
         size = wanted(ctx, disk, disks.taken)
 
-        # While the disk is smaller than its claim, a resize is under way.
+        # If the disk is smaller than its claim, a resize is still in progress.
         if size > disk.size and disk.size >= claim.spec.size:
             claim.spec.size = size
             err = ctx.patch(claim)
@@ -24,7 +24,7 @@ def reconcile(ctx, key):
                 return err
 
 def wanted(ctx, disk, taken):
-    """The size in bytes that a disk should have, as it was measured at the time taken."""
+    """Returns the desired size in bytes of a disk that was measured at the time taken."""
     then, used = ctx.memory.get(disk.instance, (taken, disk.used))
     ctx.memory[disk.instance] = (taken, disk.used)
     rate = (disk.used - used) / (taken - then) if taken > then else 0

@@ -11,7 +11,7 @@ def reconcile(ctx, key):
             return err
         size = wanted(ctx, disk, disks.taken)
 
-        # While the disk is smaller than its claim, a resize is under way.
+        # If the disk is smaller than its claim, a resize is still in progress.
         if size > disk.size and disk.size >= claim.spec.size:
             claim.spec.size = size
             err = ctx.patch(claim)
@@ -19,7 +19,7 @@ def reconcile(ctx, key):
                 return err
 
 def wanted(ctx, disk, taken):
-    """The size in bytes that a disk should have, as it was measured at the time taken."""
+    """Returns the desired size in bytes of a disk that was measured at the time taken."""
     if disk.used < 0.8 * disk.size:
         return disk.size
     return disk.size * 3 // 2

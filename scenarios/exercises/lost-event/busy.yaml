@@ -1,4 +1,4 @@
-title: Edits and a deletion, with nothing lost yet
+title: The spec changes and a Pod is deleted, with no lost events
 duration: 15m
 eventLimit: 200000
 

@@ -1,4 +1,4 @@
-title: Two Pods are deleted, and no event says so
+title: Two Pods are deleted, and their events are lost
 duration: 12m
 eventLimit: 200000
 measureFrom: 7m13s

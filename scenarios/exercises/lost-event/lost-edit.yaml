@@ -1,4 +1,4 @@
-title: The event of an edit is lost
+title: The event for a spec change is lost
 duration: 4m
 eventLimit: 200000
 

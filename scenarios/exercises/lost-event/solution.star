@@ -1,4 +1,4 @@
-# Events make it quick, and the timer makes it right.
+# Events reduce latency; the resync guarantees correctness.
 
 controller(reads = "live", resync = "1m")
 

@@ -1,5 +1,6 @@
-# Only the provider can act and remember in one step. With a token, a create may be
-# repeated at will: it makes one balancer, and always answers with that one's id.
+# Only the provider can create a resource and record it in one step. With an idempotency
+# token, a create is safe to repeat: it creates one load balancer, and always returns
+# the ID of that one.
 
 FINALIZER = "example.com/balancer"
 
@@ -37,7 +38,7 @@ def finalize(ctx, cluster):
         return None
     id = cluster.status.cloud.balancer.steps[0].id
     if not id:
-        # One may have been made and never recorded. Ordering it again tells which.
+        # A load balancer may exist without a saved ID. Repeating the create returns it.
         id, err = order(ctx, cluster)
         if err:
             return err

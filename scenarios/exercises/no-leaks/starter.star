@@ -1,18 +1,11 @@
 FINALIZER = "example.com/balancer"
 
-controller(reads = "live", resync = "1m", makesPods = False, cloud = ["balancer"], finalizers = [FINALIZER])
+controller(reads = "live", makesPods = False, cloud = ["balancer"], finalizers = [FINALIZER])
 
 def reconcile(ctx, key):
     cluster, err = ctx.get("PostgresCluster", key)
-    if err:
+    if err or cluster.terminating:
         return ctx.ignore(err, "NotFound")
-    if cluster.terminating:
-        return finalize(ctx, cluster)
-    if FINALIZER not in cluster.metadata.finalizers:
-        cluster.metadata.finalizers.append(FINALIZER)
-        err = ctx.patch(cluster, lock = True)
-        if err:
-            return err
     return provide(ctx, cluster)
 
 def provide(ctx, cluster):
@@ -24,14 +17,3 @@ def provide(ctx, cluster):
         return err
     step.id = id
     return ctx.patchStatus(cluster)
-
-def finalize(ctx, cluster):
-    if FINALIZER not in cluster.metadata.finalizers:
-        return None
-    id = cluster.status.cloud.balancer.steps[0].id
-    if id:
-        err = ctx.ignore(ctx.cloud.delete(id), "NotFound")
-        if err:
-            return err
-    cluster.metadata.finalizers.remove(FINALIZER)
-    return ctx.ignore(ctx.patch(cluster, lock = True), "NotFound")

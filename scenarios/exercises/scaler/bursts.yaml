@@ -1,4 +1,4 @@
-title: Bursts come every four minutes
+title: The load has a burst every four minutes
 duration: 1h
 eventLimit: 200000
 
@@ -10,7 +10,8 @@ sensors: {cpu: {noise: 3}}
 controllers:
   - {name: mine, file: scaler.star}
 
-# It reads live, so no outage makes it double-create, and any violation is the script's.
+# This controller manages the Pods. It reads from the API server, so an outage cannot
+# make it create extra Pods, and any violation is caused by the script.
 alongside:
   - {name: pod-maker, type: level, resync: off}
 

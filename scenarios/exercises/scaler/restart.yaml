@@ -1,4 +1,4 @@
-title: The scaler restarts in a lull
+title: The autoscaler restarts during a short drop in load
 duration: 40m
 eventLimit: 200000
 
@@ -9,7 +9,8 @@ traffic: {rate: 680/s, capacity: 100/s}
 controllers:
   - {name: mine, file: scaler.star}
 
-# It reads live, so no outage makes it double-create, and any violation is the script's.
+# This controller manages the Pods. It reads from the API server, so an outage cannot
+# make it create extra Pods, and any violation is caused by the script.
 alongside:
   - {name: pod-maker, type: level, resync: off}
 

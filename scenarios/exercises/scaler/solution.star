@@ -1,10 +1,10 @@
-# Up at once, and down only when no recent sample disagrees. Within the tolerance,
-# a difference is taken for noise.
+# Scale up immediately. Scale down only as far as the highest recent recommendation.
+# Treat a difference within the tolerance as noise.
 
 TARGET, LEAST, MOST = 0.5, 2, 40
 TOLERANCE, WINDOW = 0.1, 5 * 60
 
-# autoscales says what the script is judged by, and does none of the work.
+# autoscales declares the target that the script is graded on. It does no scaling.
 controller(poll = "15s", autoscales = {"target": "50%", "minReplicas": LEAST, "maxReplicas": MOST})
 
 def reconcile(ctx, key):
@@ -15,7 +15,7 @@ def reconcile(ctx, key):
     if err or not usage.millicores:
         return err
 
-    # Only the Pods that were measured count: a new one carries no load yet.
+    # Count only the Pods that were measured, because a new Pod has no load yet.
     needed = len(usage.millicores) * usage.utilization / TARGET
     replicas = max(LEAST, min(MOST, decide(ctx, cluster.spec.replicas, needed)))
     if replicas != cluster.spec.replicas:
@@ -23,11 +23,11 @@ def reconcile(ctx, key):
         return ctx.patch(cluster)
 
 def decide(ctx, current, needed):
-    """How many Pods to have, given how many the last sample calls for, such as 7.8."""
+    """Returns the replica count, given the Pods that the load needs, such as 7.8."""
     now = ctx.now()
-    wish = current if abs(needed - current) <= TOLERANCE * current else math.ceil(needed)
+    recommended = current if abs(needed - current) <= TOLERANCE * current else math.ceil(needed)
 
-    # After a crash, the present count stands for the wishes that were forgotten.
-    recent = [(at, n) for at, n in ctx.memory.get("wishes", [(now, current)]) if at > now - WINDOW]
-    ctx.memory["wishes"] = recent + [(now, wish)]
-    return max(wish, min(current, max([n for _, n in recent] + [wish])))
+    # After a crash, the current count replaces the recommendations that were lost.
+    recent = [(at, n) for at, n in ctx.memory.get("history", [(now, current)]) if at > now - WINDOW]
+    ctx.memory["history"] = recent + [(now, recommended)]
+    return max(recommended, min(current, max([n for _, n in recent] + [recommended])))

@@ -1,6 +1,6 @@
 TARGET, LEAST, MOST = 0.5, 2, 40
 
-# autoscales says what the script is judged by, and does none of the work.
+# autoscales declares the target that the script is graded on. It does no scaling.
 controller(poll = "15s", autoscales = {"target": "50%", "minReplicas": LEAST, "maxReplicas": MOST})
 
 def reconcile(ctx, key):
@@ -11,7 +11,7 @@ def reconcile(ctx, key):
     if err or not usage.millicores:
         return err
 
-    # Only the Pods that were measured count: a new one carries no load yet.
+    # Count only the Pods that were measured, because a new Pod has no load yet.
     needed = len(usage.millicores) * usage.utilization / TARGET
     replicas = max(LEAST, min(MOST, decide(ctx, cluster.spec.replicas, needed)))
     if replicas != cluster.spec.replicas:
@@ -19,5 +19,5 @@ def reconcile(ctx, key):
         return ctx.patch(cluster)
 
 def decide(ctx, current, needed):
-    """How many Pods to have, given how many the last sample calls for, such as 7.8."""
+    """Returns the replica count, given the Pods that the load needs, such as 7.8."""
     return math.ceil(needed)
