@@ -27,7 +27,7 @@ func TestStepInATerminal(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			cmd, s := inTerminal(t, "NO_COLOR=", "step", "missed-event")
-			s.Await("One lost event")
+			s.Await("Without a resync")
 			s.Type("d\x1b[6~") // to the disturbance, and then a clicker's PageDown
 			s.Await("DROPPED")
 			s.Resize(30, 10)

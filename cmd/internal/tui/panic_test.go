@@ -19,7 +19,7 @@ func TestTheTerminalIsRestoredAfterAPanic(t *testing.T) {
 	cmd := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
 	cmd.Env = append(os.Environ(), "LOOPSIM_TEST_PANIC=1")
 	s := ptytest.Start(t, cmd)
-	s.Await("One lost event")
+	s.Await("Without a resync")
 	s.Type("d")
 	s.Await("index out of range")
 	s.End()

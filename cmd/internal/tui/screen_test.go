@@ -205,7 +205,7 @@ func TestPlayingSkipsIdleTime(t *testing.T) {
 }
 
 func TestWithNoScenarioItOpensOnTheLessons(t *testing.T) {
-	newUser(t, Options{}, 80, 24).sees(`pick a lesson`).keys("esc").choose("backoff").sees(`^The dependency is back`, `▸default`)
+	newUser(t, Options{}, 80, 24).sees(`pick a lesson`).keys("esc").choose("backoff").sees(`^Exponential backoff`, `▸default`)
 }
 
 func TestQuiz(t *testing.T) {

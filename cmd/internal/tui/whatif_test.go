@@ -151,7 +151,7 @@ func TestNothingIsOverwrittenUnasked(t *testing.T) {
 		}
 		u.keys(key).enter(name).keys("y").sees("Wrote " + name)
 		// The figure is of this moment, so it does not give the ending away.
-		if got, _ := os.ReadFile(name); !bytes.Contains(got, []byte("One lost event")) || bytes.Contains(got, []byte("never settles")) {
+		if got, _ := os.ReadFile(name); !bytes.Contains(got, []byte("Without a resync")) || bytes.Contains(got, []byte("never settles")) {
 			t.Errorf("%s is not what was asked for", name)
 		}
 	}
