@@ -50,7 +50,7 @@ var course = []Exercise{
 		FaultSearch: FaultSearch{Scenario: "steady", Classes: "events, watches, crash, pause, calls", Trials: 150},
 	},
 	{
-		Name: "failover", Title: "Fail over with no data loss", Lesson: "lagging-replica", declarationHint: databaseHint,
+		Name: "failover", Title: "Fail over and lose no data", Lesson: "lagging-replica", declarationHint: databaseHint,
 		Scenarios:   []string{"lagging", "other-lagging", "out-of-reach", "five", "cut-off"},
 		FaultSearch: FaultSearch{Scenario: "lagging", Classes: "all", Trials: 300},
 	},
