@@ -85,7 +85,7 @@ expect:
 
 try:
   - set: alerts.errors.errorRate=0.1/s
-    note: Alert on errors per second instead of the error ratio. Backoff then keeps the rate below the threshold.
+    note: Alert on errors per second instead of the error ratio. Backoff lowers that rate before the alert can fire.
   - set: scrapeInterval=1m
     note: Scrape less often.
 
