@@ -32,7 +32,7 @@ const (
 func (d *Cached) Fields() []decl.Field {
 	return append([]decl.Field{
 		decl.Option("guard", decl.Word(&d.guard, noGuard, guardExpectations, guardNames, guardOwnWrites), "none",
-			"What keeps a stale cache from causing a second create: counting the events still to come, fixed Pod names, or reads that wait for the cache."),
+			"What prevents a stale cache from causing a second create: counting the events that are still expected, fixed Pod names, or reads that wait for the cache."),
 		decl.Option("ttl", decl.DurationOrNever(&d.ttl), "5m", "With guard: expectations, how long to wait for those events before acting anyway."),
 	}, d.fields()...)
 }

@@ -50,7 +50,7 @@ func (d *Edge) Fields() []decl.Field {
 		decl.Choice[manager.Predicate]{Word: "ignore", Value: manager.NotListed},
 		decl.Choice[manager.Predicate]{Word: "replay"})
 	return []decl.Field{
-		decl.Option("onRestart", onRestart, "ignore", "What to do with the list that a restart begins with: ignore it, or replay it as adds."),
+		decl.Option("onRestart", onRestart, "ignore", "What to do with the initial list after a restart: ignore it, or replay it as add events."),
 	}
 }
 

@@ -62,7 +62,7 @@ func (x *expectations) satisfied(ctx *client.Context, cluster api.Cluster) bool 
 	}
 	if waited := ctx.Now() - want.since; waited > x.ttl {
 		ctx.Remark(record.Left, func() string {
-			return fmt.Sprintf("has waited %s for the events of its own writes, which is past its ttl, and trusts its cache again", record.Time(waited))
+			return fmt.Sprintf("has waited %s for the events of its own writes, which is longer than its ttl, and trusts its cache again", record.Time(waited))
 		})
 		return true
 	}

@@ -27,7 +27,7 @@ type Feedforward struct{ gain float64 }
 
 // Fields declares the options.
 func (d *Feedforward) Fields() []decl.Field {
-	return []decl.Field{decl.Option("gain", decl.Number(&d.gain, -api.MaxLevel, api.MaxLevel), "1", "On a linear plant, the control is the target times this.")}
+	return []decl.Field{decl.Option("gain", decl.Number(&d.gain, -api.MaxLevel, api.MaxLevel), "1", "On a linear plant, the control output is the target multiplied by this.")}
 }
 
 // Setup runs the controller each time that the user changes the target.
@@ -41,5 +41,5 @@ func (*Feedforward) Role() api.Role { return new(OpenLoop).Role() }
 
 // Loop describes the controller.
 func (d *Feedforward) Loop() Loop {
-	return Loop{Wakes: "when told", Decides: "target × " + record.Number(d.gain) + ", never checks", Files: []string{"feedforward.go"}}
+	return Loop{Wakes: "on command", Decides: "target × " + record.Number(d.gain) + ", never checks", Files: []string{"feedforward.go"}}
 }

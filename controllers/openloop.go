@@ -43,5 +43,5 @@ func (*OpenLoop) Role() api.Role { return api.LookingAfter(api.PodsPart, api.Lin
 
 // Loop describes the controller.
 func (*OpenLoop) Loop() Loop {
-	return Loop{Wakes: "when told", Decides: "runs the commands, never checks", Files: []string{"openloop.go"}}
+	return Loop{Wakes: "on command", Decides: "runs the commands, never checks", Files: []string{"openloop.go"}}
 }

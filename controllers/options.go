@@ -58,12 +58,12 @@ type loopOptions struct {
 func (o *loopOptions) fields() []decl.Field {
 	return slices.Concat([]decl.Field{
 		o.field(),
-		decl.Option("resync", decl.DurationOrOff(&o.resync), "1m", "A timer that queues every key, past backoff and predicates. It ticks from the controller's start."),
-		decl.Option("requeueAfter", decl.DurationOrOff(&o.requeueAfter), "off", "Each successful pass asks for another after this long."),
+		decl.Option("resync", decl.DurationOrOff(&o.resync), "1m", "A timer that queues every key, bypassing backoff and predicates. It runs from the controller's start."),
+		decl.Option("requeueAfter", decl.DurationOrOff(&o.requeueAfter), "off", "Each successful reconcile requeues the key after this long."),
 	}, o.Fields(api.Clusters.Kind, api.Pods.Kind), []decl.Field{
-		decl.Option("writeStatus", decl.Bool(&o.writeStatus), "true", "Whether a pass ends by reporting what it saw. That write is an event too."),
-		decl.Option("ownerReferences", decl.Bool(&o.owns), "true", "Whether its Pods refer to their cluster as their owner. Otherwise it finds them by a label."),
-		decl.Option("onNotFound", decl.OneOf(&o.failOnNotFound, decl.Choice[bool]{Word: "done"}, decl.Choice[bool]{Word: "error", Value: true}), "done", "How a pass ends when its cluster is gone."),
+		decl.Option("writeStatus", decl.Bool(&o.writeStatus), "true", "Whether a reconcile ends by writing the status. That write causes an event too."),
+		decl.Option("ownerReferences", decl.Bool(&o.owns), "true", "Whether its Pods have an owner reference to their cluster. Otherwise it finds them by a label."),
+		decl.Option("onNotFound", decl.OneOf(&o.failOnNotFound, decl.Choice[bool]{Word: "done"}, decl.Choice[bool]{Word: "error", Value: true}), "done", "What a reconcile returns when its cluster no longer exists."),
 	})
 }
 
@@ -100,7 +100,7 @@ func (o *loopOptions) loop(reads api.Feedback) Loop {
 		wakes = append(wakes, "on samples")
 	}
 	if o.requeueAfter > 0 {
-		wakes = append(wakes, decl.FormatDuration(o.requeueAfter)+" after each pass")
+		wakes = append(wakes, decl.FormatDuration(o.requeueAfter)+" after a reconcile")
 	}
 	if o.resync > 0 {
 		wakes = append(wakes, "every "+decl.FormatDuration(o.resync))

@@ -33,7 +33,7 @@ type Watchdog struct {
 
 // Fields declares the options.
 func (d *Watchdog) Fields() []decl.Field {
-	return []decl.Field{decl.Option("period", decl.Period(&d.Period), "5s", "The time between rounds."), d.field()}
+	return []decl.Field{decl.Option("period", decl.Period(&d.Period), "5s", "The time between checks."), d.field()}
 }
 
 // Setup runs the reconciler on a timer.

@@ -87,10 +87,10 @@ func (c *Config) Sections(parts List, others ...decl.Field) []decl.Field {
 	machines := gather(func(o *Options) func(*Config) []decl.Field { return o.Plant })
 	sensors := gather(func(o *Options) func(*Config) []decl.Field { return o.Sensors })
 	return slices.Concat([]decl.Field{
-		decl.Section("cluster", decl.Mapping(c.ClusterFields), "The PostgresCluster's spec at time 0, already converged. A key of a database, such as storage, makes its Pods one."),
+		decl.Section("cluster", decl.Mapping(c.ClusterFields), "The PostgresCluster's spec at time 0, already converged. A database key, such as storage, makes its Pods a database."),
 		decl.Section("plant", decl.Mapping(machines), "The nodes, Postgres, the volumes and the network, and how fast each is."),
 	}, top(), others, []decl.Field{
-		decl.Section("sensors", decl.Mapping(sensors), "How late and how rough each sensor is. With all options 0, it is a read on demand."),
+		decl.Section("sensors", decl.Mapping(sensors), "The delay and noise of each sensor. With all options 0, a sensor is read on demand."),
 	})
 }
 
@@ -115,14 +115,14 @@ func (c *Config) ClusterFields() []decl.Field {
 
 func validName(name string) *decl.Problem {
 	if name == "" || len(name) > 57 || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-") != "" || name == "node" {
-		return &decl.Problem{What: fmt.Sprintf("%q cannot name a cluster", name), Hint: "use up to 57 lower-case letters, digits and hyphens, such as orders-db"}
+		return &decl.Problem{What: fmt.Sprintf("%q is not a valid cluster name", name), Hint: "use up to 57 lower-case letters, digits and hyphens, such as orders-db"}
 	}
 	return nil
 }
 
 func validSecret(name string) *decl.Problem {
 	if validName(name) != nil {
-		return &decl.Problem{What: fmt.Sprintf("%q cannot name a Secret", name), Hint: "use lower-case letters, digits and hyphens, such as credentials"}
+		return &decl.Problem{What: fmt.Sprintf("%q is not a valid Secret name", name), Hint: "use lower-case letters, digits and hyphens, such as credentials"}
 	}
 	return nil
 }

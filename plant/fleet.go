@@ -32,7 +32,7 @@ type Fleet struct {
 func (f *Fleet) clusterFields() []decl.Field {
 	return []decl.Field{
 		decl.Option("count", decl.Count(&f.Count, 1, MaxClusters), "1", "How many clusters have this spec. Several are named NAME1, NAME2 and so on."),
-		decl.Option("namespaces", decl.Count(&f.Namespaces, 1, MaxClusters), "1", "How many namespaces they are dealt out among. One is named default, and several team-1, team-2 and so on."),
+		decl.Option("namespaces", decl.Count(&f.Namespaces, 1, MaxClusters), "1", "How many namespaces the clusters are spread over. One is named default, and several are named team-1, team-2 and so on."),
 	}
 }
 

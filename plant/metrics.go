@@ -35,19 +35,19 @@ const ofSignal decl.Unit = "?"
 // the others are relative to the final setpoint.
 var Statistics = []Statistic{
 	{"final", "The value at the end.", false, true, ofSignal, func(r *Response) float64 { return r.Final }},
-	{"peak", "The greatest value.", false, true, ofSignal, func(r *Response) float64 { return r.Peak }},
-	{"trough", "The least value.", false, false, ofSignal, func(r *Response) float64 { return r.Trough }},
+	{"peak", "The maximum value.", false, true, ofSignal, func(r *Response) float64 { return r.Peak }},
+	{"trough", "The minimum value.", false, false, ofSignal, func(r *Response) float64 { return r.Trough }},
 	{"mean", "The mean over time.", false, false, ofSignal, func(r *Response) float64 { return r.Mean }},
-	{"reversals", "How often it turned from rising to falling, or back. A linear plant's output must come back by 0.1% of the step.", false, false, decl.NoUnit,
+	{"reversals", "How often the signal changed from rising to falling, or back. A linear plant's output must reverse by at least 0.1% of the step.", false, false, decl.NoUnit,
 		func(r *Response) float64 { return float64(r.Reversals) }},
-	{"overshoot", "How far it went past the setpoint, in percent of the step, or of the setpoint if there was no step. From 1 to 3 with a peak of 5 is 100. Of several steps, it is the largest.",
+	{"overshoot", "How far the signal went past the setpoint, in percent of the step, or of the setpoint if there was no step. A step from 1 to 3 with a peak of 5 gives 100. With several steps, it is the largest overshoot.",
 		true, true, decl.Percent, func(r *Response) float64 { return r.Overshoot }},
 	{"riseTime", "The time from 10% of the step to 90%; 0s if there was no step.", true, false, decl.Seconds,
 		func(r *Response) float64 { return r.RiseTime }},
-	{"settlingTime", "The time until it came within 2% of the step from the setpoint, and stayed; never if it ended outside.",
+	{"settlingTime", "The time until the signal came within 2% of the step from the setpoint and stayed there; never if it ended outside that band.",
 		true, true, decl.Seconds, func(r *Response) float64 { return r.SettlingTime }},
-	{"steadyStateError", "The setpoint less the final value.", true, false, ofSignal, func(r *Response) float64 { return r.SteadyStateError }},
-	{"iae", "The integral of the absolute error: how wrong, times for how long.", true, false, decl.PodSeconds,
+	{"steadyStateError", "The setpoint minus the final value.", true, false, ofSignal, func(r *Response) float64 { return r.SteadyStateError }},
+	{"iae", "The integral of the absolute error: its size multiplied by its duration.", true, false, decl.PodSeconds,
 		func(r *Response) float64 { return r.IAE }},
 }
 
@@ -60,13 +60,13 @@ type counter struct {
 const reconciles = "reconciles"
 
 var counters = []counter{
-	{"missedEvents", "Changes to what it watches that were never handed to it: dropped, lost with a watch, or made while it was down.",
+	{"missedEvents", "Changes to watched objects that were never delivered to the controller: dropped, lost with a watch, or made while it was down.",
 		func(h *manager.Host) int { return h.Missed() }},
-	{reconciles, "Passes: reconciles or, for a controller that trusts events, events handled.",
+	{reconciles, "The number of reconciles or, for an edge-triggered controller, of events handled.",
 		func(h *manager.Host) int { return h.Reconciles }},
-	{"errors", "Passes that ended in an error.", func(h *manager.Host) int { return h.Errors }},
-	{"conflicts", "Calls that were answered with a Conflict.", func(h *manager.Host) int { return h.Conn.Stats.Conflicts }},
-	{"apiReads", "Gets and lists sent to the API server, an informer's lists included. A cache read is not one.",
+	{"errors", "Reconciles that returned an error.", func(h *manager.Host) int { return h.Errors }},
+	{"conflicts", "Calls that failed with a Conflict.", func(h *manager.Host) int { return h.Conn.Stats.Conflicts }},
+	{"apiReads", "Gets and lists sent to the API server, including an informer's lists. Cache reads do not count.",
 		func(h *manager.Host) int { return h.Conn.Stats.Reads }},
 	{"apiWrites", "Writes sent to the API server, whether or not they succeeded.",
 		func(h *manager.Host) int { return h.Conn.Stats.Writes }},
@@ -88,6 +88,7 @@ func statisticsOf(signal decl.Signal, headlines []string) (metrics []decl.Metric
 		if m.Unit == ofSignal || m.Unit == decl.PodSeconds && signal.Unit != decl.Pods {
 			m.Unit = signal.Unit
 		}
+		m.Summed = signal.Summed && (s.unit == ofSignal || s.unit == decl.PodSeconds)
 		if headlines != nil {
 			m.Headline = slices.Contains(headlines, s.Name)
 		}
@@ -109,7 +110,7 @@ func MetricOf[W any](m decl.Metric, of func(W, *manager.Group) float64) Metric {
 
 // OverClusters is appended to the doc of a duration that is summed over a fleet, and so may be longer than the
 // run.
-const OverClusters = " In a fleet, summed over the clusters."
+const OverClusters = " In a fleet, this is the total over all clusters."
 
 func (l *LaneObserver) measure(subject *manager.Group) []record.Value {
 	shape := l.Plant.Config.Shape

@@ -37,7 +37,7 @@ func (c *OnClusters) clusters() *OnClusters { return c }
 // ClustersField declares the option.
 func (c *OnClusters) ClustersField() decl.Field {
 	t := decl.Type{Name: "all, a count, a share or names", Scalar: &decl.Scalar{Syntax: decl.AnyText, Words: []string{"all"}, Set: c.read}}
-	return decl.Option("clusters", t, "all", "Which of a fleet: all; so many, as in 30, or a share, as in 10%, picked at random each time; or by name, as in db7 or \"db7, db9\".")
+	return decl.Option("clusters", t, "all", "Which clusters of a fleet: all; a count such as 30 or a share such as 10%, picked at random each time; or names, such as db7 or \"db7, db9\".")
 }
 
 func (c *OnClusters) read(text string) (usual string, problem *decl.Problem) {
@@ -48,7 +48,7 @@ func (c *OnClusters) read(text string) (usual string, problem *decl.Problem) {
 	case strings.HasSuffix(text, "%"):
 		usual, problem = decl.Percentage(&c.share, 0, 100).Scalar.Set(text)
 		if problem == nil && c.share == 0 {
-			problem = &decl.Problem{What: "this hits no cluster", Hint: "give a share above 0%, or leave the entry out with skip: true"}
+			problem = &decl.Problem{What: "this selects no cluster", Hint: "give a share above 0%, or leave the entry out with skip: true"}
 		}
 		return usual, problem
 	case notNumber == nil:

@@ -184,7 +184,7 @@ func (s *Shape) Lacks(name api.Part) string {
 	case s.Has(name):
 		return ""
 	case s.Standalone != nil:
-		return "remove " + s.Standalone.Key + ", which stands in place of the cluster"
+		return "remove " + s.Standalone.Key + ", which replaces the cluster"
 	case p.Requires != "" && !s.Has(p.Requires):
 		return s.Lacks(p.Requires)
 	default:

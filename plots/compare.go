@@ -27,7 +27,7 @@ func (f *figure) compare() {
 	}
 	if left := len(metrics) - bands*perBand; left > 0 && differ {
 		st := f.plain(leastSize+2, f.ink.Muted)
-		f.Pen().Text(st, scene.Pt(f.room.Right, f.room.Bottom), scene.Right, fmt.Sprintf("They differ in %s too.", record.Plural(left, "other metric")))
+		f.Pen().Text(st, scene.Pt(f.room.Right, f.room.Bottom), scene.Right, fmt.Sprintf("They also differ in %s.", record.Plural(left, "other metric")))
 	}
 	metrics = keep(metrics, bands*perBand, f.isExpected)
 	if len(metrics) == 0 {
@@ -71,7 +71,11 @@ func (f *figure) heading(m record.Metric, cell scene.Box) {
 	name := strings.TrimPrefix(m.Name, m.Signal+".")
 	st, lines := f.bold(bodySize, f.ink.Ink).Shrink(name, cell.Width(), 1, leastSize)
 	f.Pen().Named("metric").Text(st, scene.Pt(cell.Left, cell.Top-22), scene.Left, lines[0])
-	f.Pen().Text(f.plain(leastSize+2, f.ink.Muted), scene.Pt(cell.Left, cell.Top-52), scene.Left, cmp.Or(m.Signal, f.run.Summed(m)))
+	of := cmp.Or(m.Signal, f.run.Summed(m))
+	if m.Summed && m.Signal != "" {
+		of = f.run.Total(f.run.Signal(m.Signal), m.Signal)
+	}
+	f.Pen().Text(f.plain(leastSize+2, f.ink.Muted), scene.Pt(cell.Left, cell.Top-52), scene.Left, of)
 }
 
 // peers returns the metrics that share a scale with the given metric. The durations that an outage adds to share a

@@ -110,7 +110,7 @@ func TestSequenceShowsLossStalenessAndDelay(t *testing.T) {
 	stale := views(t, recording(t, "double-create"), ofKind(Sequence))[0]
 	steps := strings.Split(words(named(stale, "step")), "|")
 	equal(t, "steps", strings.Join(steps[2:6], "|"),
-		"counts 1 Pod in its cache|creates 2 Pods|requeue: counts 1 Pod in a STALE cache; the store has 3|creates 2 Pods")
+		"counts 1 Pod in its cache|creates 2 Pods|requeue: counts 1 Pod in a STALE cache; the API server has 3|creates 2 Pods")
 	if flags, reads := len(named(stale, "stale")), strings.Count(strings.Join(steps, ""), "STALE"); flags != reads || flags < 3 {
 		t.Errorf("%d stale reads, and %d flags", reads, flags)
 	}

@@ -110,7 +110,7 @@ func TestTimelineShowsRolesRoutesAndPhases(t *testing.T) {
 	for name, want := range map[string]string{
 		"db-0 primary": "0-80", "db-0 fenced": "80-100", "db-0 joining": "100-120", "db-0 standby": "120-200",
 		"db-1 standby": "0-52", "db-1 primary": "52-160", "db-1 down": "160-200",
-		"db-0 in trouble": "52-80", "db-1 in trouble": "52-80 160-200", "db-2 in trouble": "30-200",
+		"db-0 unhealthy": "52-80", "db-1 unhealthy": "52-80 160-200", "db-2 unhealthy": "30-200",
 		"db-0 partition": "20-100", "db-1 partition": "", "partition": "20-100",
 		"no writes": "20-60 160-200", "detecting": "20-45", "deciding": "45-50", "promoting": "50-52", "rerouting": "52-60",
 	} {

@@ -10,7 +10,7 @@ var limitReasons = []struct {
 	reason record.Reason
 	name   string
 }{
-	{record.Tolerated, "within tolerance"}, {record.Unmeasured, "in doubt"}, {record.Stabilized, "held by window"},
+	{record.Tolerated, "within tolerance"}, {record.Unmeasured, "missing metrics"}, {record.Stabilized, "held by window"},
 	{record.Throttled, "rate limited"}, {record.Saturated, "at a bound"},
 }
 

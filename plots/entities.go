@@ -9,7 +9,7 @@ import (
 )
 
 // troubleName is the legend's label for an entity that is not healthy.
-const troubleName = "in trouble"
+const troubleName = "unhealthy"
 
 // entityName returns the label of an entity's row. Kinds that share rows may have entities with the same name, so
 // their labels include the kind.

@@ -172,7 +172,7 @@ func (c *laneTracks) sumTracks() (all []track) {
 // maximum of its time range, so that no spike is missed.
 func (c *laneTracks) count(s record.Signal, ink scene.Ink, b scene.Box) {
 	const column = 3
-	c.rowName(c.pen, c.plain(min(bodySize, 0.78*b.Height()), c.ink.Muted), b.Centre().Y, s.Title())
+	c.rowName(c.pen, c.plain(min(bodySize, 0.78*b.Height()), c.ink.Muted), b.Centre().Y, c.run.Total(s, s.Title()))
 	b = inset(b)
 	c.pen.As(scene.Backdrop).Line(scene.Stroke(c.faint(0.3), 1.5), scene.Pt(b.Left, b.Bottom), scene.Pt(b.Right, b.Bottom))
 	top := 1.0

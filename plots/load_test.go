@@ -41,9 +41,9 @@ func TestACountThatChasesTheTrafficHasNoSettlingTime(t *testing.T) {
 func TestAnAutoscalersSequenceGoesFromMeasurementToPods(t *testing.T) {
 	v := views(t, recording(t, "surge", "late"), ofKind(Sequence))[0]
 	equal(t, "parties", words(named(v, "party")), "replicaset|scheduler|user|API server|sensor|controller")
-	want := "traffic steps to 600/s|the overload begins|measures CPU 50%, 30s old; the truth is 100%|" +
-		"finds 50% in 4 Pods, which is its target: stays at 4"
-	const rescale = "measures CPU 100%, 30s old|finds 100% in 4 Pods, and wants 8|writes db: replicas 4 → 8|replicaset creates 4 Pods|"
+	want := "traffic steps to 600/s|the overload begins|measures CPU 50%, 30s old; the actual value is 100%|" +
+		"measures 50% in 4 Pods, which is its target: stays at 4"
+	const rescale = "measures CPU 100%, 30s old|measures 100% in 4 Pods, and wants 8|writes db: replicas 4 → 8|replicaset creates 4 Pods|"
 	if got := words(named(v, "step")); !strings.HasPrefix(got, want) || !strings.Contains(got, rescale) || !strings.Contains(got, "the overload ends, after 1m5s") {
 		t.Errorf("the steps are\n%s\nwant them to begin\n%s", got, want)
 	}

@@ -37,7 +37,7 @@ func (f *figure) loop() {
 	case !closed:
 		d.describe("is an open loop: nothing measures the output, so nothing can correct it")
 	case loop.EdgeTriggered:
-		d.describe("hears of changes, but never compares the output with the setpoint")
+		d.describe("receives events, but never compares the output with the setpoint")
 	default:
 		d.describe("is a closed loop: it measures the output, and acts on the error")
 	}
@@ -101,9 +101,9 @@ func (d diagram) describe(text string) { d.caption(d.lane, text, 0) }
 func deployment(loop *record.Loop) string {
 	switch processes := record.Number(float64(1+len(loop.Copies))) + " processes"; {
 	case len(loop.Copies) > 0 && loop.Elects:
-		return processes + ", which elect who acts; "
+		return processes + ", which elect a leader; "
 	case len(loop.Copies) > 0:
-		return processes + ", all acting; "
+		return processes + ", all active; "
 	case loop.Elects:
 		return "acts while it holds a Lease; "
 	default:

@@ -111,7 +111,7 @@ func (f *figure) notices(moments []firingGroup, most int) []notice {
 			things += 1 + len(n.joined)
 		}
 		last := &notices[most-1]
-		last.text, last.joined = fmt.Sprintf("%d more things happen from here on", things), nil
+		last.text, last.joined = fmt.Sprintf("%d more events follow", things), nil
 		notices = notices[:most]
 	}
 	return notices

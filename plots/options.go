@@ -140,7 +140,7 @@ func (o *Options) check() error {
 	case o.Format == HTML && (o.Kind != Response || o.Build != Still || o.Layout != Auto):
 		return errors.New("the HTML player has no --kind, --layout or --build: for those use png, svg, pdf or gif")
 	case o.Build == ByTime && !o.timed():
-		return fmt.Errorf("a %s figure has no time to build by: use --build lanes, or the kind response, sequence or timeline", o.Kind)
+		return fmt.Errorf("a %s figure has no time axis: use --build lanes, or the kind response, sequence or timeline", o.Kind)
 	case len(o.Signals) > 0 && o.Kind != Response:
 		return fmt.Errorf("a %s figure takes no --signal: that is for the kind response", o.Kind)
 	case o.Layout != Auto && o.Kind != Response:

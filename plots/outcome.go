@@ -260,7 +260,7 @@ func (p *panel) totalTime(l *record.Lane, x *record.Finding) string {
 	}
 	text := record.FromSeconds(float64(total)).String()
 	if summed && l.IsFleet() {
-		text += " over all clusters"
+		text += " in total"
 	}
 	return text
 }
@@ -285,7 +285,11 @@ func (p *panel) metricLines(l *record.Lane) (lines []string) {
 			})
 		}
 		if m.Signal == "" && len(lines) < mostMetrics && p.isExpected(i) && !slices.ContainsFunc(p.lanes, described) {
-			lines = append(lines, spaced(m.Name)+": "+l.Values[i].Format(m.Unit))
+			line := spaced(m.Name) + ": " + l.Values[i].Format(m.Unit)
+			if m.Summed && l.IsFleet() {
+				line += " in total"
+			}
+			lines = append(lines, line)
 		}
 	}
 	return lines

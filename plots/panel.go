@@ -59,7 +59,7 @@ func (p *panel) valuesWidth() float64 {
 }
 
 func (p *panel) labelAxis(top, bottom float64) {
-	text := p.signal.Name
+	text := p.run.Total(p.signal, p.signal.Name)
 	if p.signal.Unit != "" && string(p.signal.Unit) != text && !p.isAnalog() { // the ticks of an analog signal include the unit
 		text += " (" + string(p.signal.Unit) + ")"
 	}

@@ -182,5 +182,5 @@ func TestEachShapeHasItsOwnSwatch(t *testing.T) {
 
 func TestActionsWithNoRoomAreCountedOneByOne(t *testing.T) {
 	notices := named(views(t, recording(t, "eventful"), ofKind(Timeline))[0], "notice")
-	equal(t, "the last notice", notices[len(notices)-1].Text, "20s: 3 more things happen from here on")
+	equal(t, "the last notice", notices[len(notices)-1].Text, "20s: 3 more events follow")
 }

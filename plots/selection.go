@@ -289,7 +289,7 @@ func (c *sequenceDiagram) choose(steps []*step, rows int, lines func(string) []s
 	for _, s := range steps {
 		for i, line := range kept[s] {
 			if more[s] && i == len(kept[s])-1 {
-				line += " (and more like it)"
+				line += " (and similar ones)"
 			}
 			selected = append(selected, &step{events: s.events, text: line, abnormal: s.abnormal, continuation: i > 0})
 		}

@@ -237,7 +237,7 @@ func (m *eventIndex) describeCalls(calls []*record.Event) string {
 	case reply == nil:
 		return text
 	case m.landed(e):
-		return text + ", but is told " + reply.Error
+		return text + ", but gets " + reply.Error
 	case e.Peer != "" && e.IsWrite():
 		return text + ", which fails: " + reply.Error
 	default:

@@ -12,7 +12,7 @@ func TestATrialIsDrawnInItsOwnWords(t *testing.T) {
 	r := lessontest.Trial(t)
 	for kind, wanted := range map[Kind][]string{
 		Response: {"believed", "cacheLag", "Nothing changes from here to the end, at 30m45s."},
-		Sequence: {"lists 0 Pods in a STALE cache; the store has 1", "the Pod watch stalls for 15s", "converges broke"},
+		Sequence: {"lists 0 Pods in a STALE cache; the API server has 1", "the Pod watch stalls for 15s", "converges broke"},
 		Timeline: {"Pool web", "Pod web-", "written"},
 	} {
 		v := views(t, r, ofKind(kind))[0]

@@ -26,7 +26,7 @@ const limitWindow = 24 * time.Hour
 type LimitError struct{ Limit int64 }
 
 func (e *LimitError) Error() string {
-	return fmt.Sprintf("passed the limit of %d events in a simulated day", e.Limit)
+	return fmt.Sprintf("exceeded the limit of %d events in a simulated day", e.Limit)
 }
 
 // ErrInterrupted reports that a run was ended from outside: see [Kernel.SetInterrupt].

@@ -12,7 +12,7 @@ func TestCtrlCReportsWhatExploreHasCovered(t *testing.T) {
 	s.Await("/1000000000)")
 	s.Type("\x03")
 	status := s.End()
-	if status != 130 || !regexp.MustCompile(`(?s)level: no violation in [1-9]\d* trials?, before it was interrupted.*no proof`).MatchString(s.Output()) {
+	if status != 130 || !regexp.MustCompile(`(?s)level: no violation in [1-9]\d* trials?, before it was interrupted.*not a proof`).MatchString(s.Output()) {
 		t.Errorf("exit status %d, and %q", status, s.Output())
 	}
 }

@@ -36,15 +36,15 @@ func (d *PID) Fields() []decl.Field {
 	gain := func(p *float64) decl.Type { return decl.Number(p, -api.MaxLevel, api.MaxLevel) }
 	orAuto := func(p *time.Duration) decl.Type { return decl.Duration(p).OrWord("auto", func() { *p = auto }) }
 	return append([]decl.Field{
-		decl.Option("kp", gain(&d.Kp), "0", "The proportional gain: control for each unit of error. On Pods, the error is how many more would bring the CPU to its target."),
-		decl.Option("ki", gain(&d.Ki), "0", "The integral gain, a second. It is kp over the integral time."),
+		decl.Option("kp", gain(&d.Kp), "0", "The proportional gain: control output for each unit of error. On Pods, the error is the number of extra Pods that would bring the CPU to its target."),
+		decl.Option("ki", gain(&d.Ki), "0", "The integral gain, per second. It is kp divided by the integral time."),
 		decl.Option("kd", gain(&d.Kd), "0", "The derivative gain, in seconds. It is kp times the derivative time, and acts on the measurement."),
-		decl.Option("filter", orAuto(&d.filter), "auto", "The time constant of the derivative's filter. With auto, it is a tenth of kd over kp."),
-		decl.Option("deadband", decl.Number(&d.Deadband, 0, api.MaxLevel), "0", "An error up to this counts as none. On Pods, 0.5 ends the hunting between two counts."),
+		decl.Option("filter", orAuto(&d.filter), "auto", "The time constant of the derivative's filter. With auto, it is a tenth of kd divided by kp."),
+		decl.Option("deadband", decl.Number(&d.Deadband, 0, api.MaxLevel), "0", "An error up to this size is treated as zero. On Pods, 0.5 stops the hunting between two counts."),
 		decl.Option("antiWindup", decl.Word(&d.antiWindup, noAntiWindup, clamping, backCalculation), "clamping",
-			"What the integral does while the control is at a limit, its own or the plant's: carries on, stops, or is bled off."),
-		decl.Option("tracking", orAuto(&d.tracking), "auto", "How fast back-calculation bleeds it. With auto, it is the integral time, or its geometric mean with the derivative time."),
-	}, d.fields("The least and the most control. On Pods they are the replicas, and the least is at least 1.")...)
+			"What the integral does while the control output is at the controller's or the plant's limit: it continues, stops, or is gradually reduced."),
+		decl.Option("tracking", orAuto(&d.tracking), "auto", "How fast back-calculation reduces the integral. With auto, it is the integral time, or its geometric mean with the derivative time."),
+	}, d.fields("The minimum and maximum control output. On Pods these are replica counts, and the minimum is at least 1.")...)
 }
 
 // Setup runs the controller on a timer.
@@ -130,7 +130,7 @@ type wiring struct {
 
 func (w *wiring) fields(limitsDoc string) []decl.Field {
 	return []decl.Field{
-		decl.Option("period", decl.Period(&w.Period), "1s", "The time between passes. The control holds from one to the next."),
+		decl.Option("period", decl.Period(&w.Period), "1s", "The time between reconciles. The control output is constant between them."),
 		decl.Section("limits", w.Limits.Type(), limitsDoc),
 		decl.Option("target", decl.Percentage(&w.Target, 1, 10_000), "80%", "On Pods, the CPU that each should use, in percent of its request. A linear plant's target is set in the timeline."),
 	}

@@ -27,14 +27,14 @@ func (c *onOff) Reconcile(ctx *client.Context, _ kube.Key) (manager.Result, erro
 	if err != nil {
 		return manager.Result{}, manager.Terminal(err) // the next tick is the retry
 	}
-	control, restraint, choice := m.Control, record.Tolerated, "stays as it is"
+	control, restraint, choice := m.Control, record.Tolerated, "does not switch"
 	if m.Value < m.Target-c.hysteresis {
 		control, restraint, choice = c.limits.Max, "", "is on"
 	} else if m.Value > m.Target+c.hysteresis {
 		control, restraint, choice = c.limits.Min, "", "is off"
 	}
 	terms := record.DecisionTerms{Error: m.Target - m.Value, Wanted: control}
-	ctx.Log(restraint, terms, func() string { return fmt.Sprintf("finds an error of %s, and %s", formatRounded(terms.Error), choice) })
+	ctx.Log(restraint, terms, func() string { return fmt.Sprintf("measures an error of %s, and %s", formatRounded(terms.Error), choice) })
 	return manager.Result{}, manager.Terminal(c.process.Drive(ctx, control))
 }
 
@@ -47,8 +47,8 @@ type OnOff struct {
 // Fields declares the options.
 func (d *OnOff) Fields() []decl.Field {
 	return append([]decl.Field{
-		decl.Option("hysteresis", decl.Number(&d.hysteresis, 0, api.MaxLevel), "0", "How far past the target, either way, the measurement must go before it switches."),
-	}, d.fields("Its two positions. By default they are 0 and 1 or, for a count of Pods, 1 and 10.")...)
+		decl.Option("hysteresis", decl.Number(&d.hysteresis, 0, api.MaxLevel), "0", "How far the measurement must pass the target, in either direction, before the controller switches."),
+	}, d.fields("The control outputs for off and on. By default they are 0 and 1 or, for a count of Pods, 1 and 10.")...)
 }
 
 func (d *OnOff) positions(byDefault api.Limits) api.Limits {

@@ -99,9 +99,9 @@ func (c *pid) log(ctx *client.Context, w record.DecisionTerms, control float64) 
 				terms = append(terms, "PID"[i:i+1]+" "+formatRounded(term))
 			}
 		}
-		text := fmt.Sprintf("finds an error of %s: %s make %s", formatRounded(w.Error), strings.Join(terms, ", "), formatRounded(w.Wanted))
+		text := fmt.Sprintf("measures an error of %s: %s make %s", formatRounded(w.Error), strings.Join(terms, ", "), formatRounded(w.Wanted))
 		if len(terms) < 2 {
-			text = fmt.Sprintf("finds an error of %s, and asks for %s", formatRounded(w.Error), formatRounded(w.Wanted))
+			text = fmt.Sprintf("measures an error of %s, and asks for %s", formatRounded(w.Error), formatRounded(w.Wanted))
 		}
 		if restraint != "" {
 			text += ", limited to " + formatRounded(control)
@@ -111,8 +111,8 @@ func (c *pid) log(ctx *client.Context, w record.DecisionTerms, control float64) 
 }
 
 var (
-	atLimit    = record.Hold{Code: "saturated", Text: "was at a limit of its control"}
-	inDeadband = record.Hold{Code: "deadband", Text: "took the error for none, as it was within its deadband", Option: manager.Own(record.Option{Path: "deadband", Try: "0"})}
+	atLimit    = record.Hold{Code: "saturated", Text: "was at a limit of its control output"}
+	inDeadband = record.Hold{Code: "deadband", Text: "ignored the error, because it was within its deadband", Option: manager.Own(record.Option{Path: "deadband", Try: "0"})}
 )
 
 func (c *pid) withinDeadband(e float64) *record.Hold {

@@ -63,7 +63,7 @@ func (b *breaker) guard(ctx *client.Context, call func() error) error {
 	return errOpen(b.cooldown)
 }
 
-var breakerOpen = record.Hold{Code: "circuit-breaker", Trouble: true, Text: "kept its circuit breaker open, as its calls to the cloud had been failing"}
+var breakerOpen = record.Hold{Code: "circuit-breaker", Trouble: true, Text: "kept its circuit breaker open, because its calls to the cloud had been failing"}
 
 func errOpen(d time.Duration) error { return waitError{d, api.Degraded, "the circuit breaker is open"} }
 

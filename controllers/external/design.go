@@ -38,7 +38,7 @@ type Saga struct {
 // Fields declares the options.
 func (d *Saga) Fields() []decl.Field {
 	return append([]decl.Field{
-		decl.Option("compensate", decl.Bool(&d.compensates), "true", "Whether a permanent error undoes the steps before it, last first, or leaves them."),
+		decl.Option("compensate", decl.Bool(&d.compensates), "true", "Whether a permanent error undoes the earlier steps, in reverse order, or leaves them in place."),
 	}, d.fields()...)
 }
 

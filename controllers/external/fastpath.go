@@ -49,7 +49,7 @@ func (f fastPath) skip(rec *reconciliation) (time.Duration, bool) {
 	return left, true
 }
 
-var skippedCloud = record.Hold{Code: "fast-path", Text: "did not ask the cloud, as its status said that all was well"}
+var skippedCloud = record.Hold{Code: "fast-path", Text: "did not check the cloud, because its status said Ready"}
 
 func (f fastPath) checked(rec *reconciliation) time.Duration {
 	f.due[rec.cluster.UID] = rec.Now() + f.period

@@ -6,7 +6,7 @@ import (
 	"github.com/loopsim/loopsim/plant/api"
 )
 
-var errMarked = errors.New("the call is marked as made, with nothing to show for it")
+var errMarked = errors.New("the call is marked as made, but no result was recorded")
 
 // markFirst records the call and then makes it: at most once. If the call fails, or the
 // controller crashes just before it, the mark keeps the call from ever being made.

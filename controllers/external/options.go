@@ -38,22 +38,22 @@ func (o *options) fields() []decl.Field {
 	reads := decl.OneOf(&o.cached, decl.Choice[bool]{Word: "live"}, decl.Choice[bool]{Word: "cache", Value: true})
 	return slices.Concat([]decl.Field{
 		decl.Option("once", decl.Word(&o.onceMode, byToken, byActing, byMarking, byTwoPhase), string(byToken),
-			"How it keeps a call from taking effect twice: by a token made from the UID; by recording it afterwards; by marking it beforehand; or by a mark, and a search by tag if the mark is all that it finds."),
-		decl.Option("tagWait", decl.Duration(&o.tagWait), "1m", "With two-phase, how long after a mark it waits before it believes a search that finds nothing."),
-		decl.Option("errors", errors, "classify", "Which of the cloud's errors are not tried again: Forbidden and Invalid, or none, or all. Cleanup is always tried again."),
-		decl.Option("retryAfter", decl.Period(&o.retry.after).OrWord("backoff", func() { o.retry.after = 0 }), "backoff", "After a transient error it returns RequeueAfter with this, or else the error, for the queue's backoff."),
+			"How it prevents a call from taking effect twice: with a token made from the UID; by recording the call afterwards; by marking it beforehand; or by marking it, and searching by tag if it later finds only the mark."),
+		decl.Option("tagWait", decl.Duration(&o.tagWait), "1m", "With two-phase, how long it waits after a mark before it trusts a search that finds nothing."),
+		decl.Option("errors", errors, "classify", "Which cloud errors are not retried: Forbidden and Invalid, none, or all. Cleanup is always retried."),
+		decl.Option("retryAfter", decl.Period(&o.retry.after).OrWord("backoff", func() { o.retry.after = 0 }), "backoff", "After a transient error, it returns RequeueAfter with this delay. Otherwise it returns the error, and the queue's backoff applies."),
 		decl.Option("breaker", o.breakerType(), "false", "A circuit breaker on its calls to the cloud, which all its keys share."),
-		decl.Option("timeout", decl.DurationOrOff(&o.timeout), "30s", "How long it waits for the cloud to answer. A call that times out may have landed."),
-		decl.Option("reads", reads, "live", "Where it reads the cluster. A cache may lack its own last checkpoint."),
-		decl.Option("resync", decl.DurationOrOff(&o.resync), "10m", "A timer that queues every cluster, past backoff and predicates, but not past the fast path."),
+		decl.Option("timeout", decl.DurationOrOff(&o.timeout), "30s", "How long it waits for the cloud to answer. A call that times out may still have taken effect."),
+		decl.Option("reads", reads, "live", "Where it reads the cluster. A cache may not have its own last checkpoint yet."),
+		decl.Option("resync", decl.DurationOrOff(&o.resync), "10m", "A timer that queues every cluster. It bypasses backoff and predicates, but not the fast path."),
 	}, o.Fields(api.Clusters.Kind))
 }
 
 func (o *options) breakerType() decl.Type {
 	fields := func() []decl.Field {
 		return []decl.Field{
-			decl.Option("failures", decl.Count(&o.breaker.limit, 1, 1_000_000), "5", "It opens after so many calls in a row have failed."),
-			decl.Option("cooldown", decl.Period(&o.breaker.cooldown), "1m", "How long it stays open before it tries one call."),
+			decl.Option("failures", decl.Count(&o.breaker.limit, 1, 1_000_000), "5", "The breaker opens after this many consecutive calls have failed."),
+			decl.Option("cooldown", decl.Period(&o.breaker.cooldown), "1m", "How long the breaker stays open before it allows one trial call."),
 		}
 	}
 	t := decl.Bool(&o.hasBreaker).OnSet(func() { decl.SetDefaults(fields()) })
@@ -129,12 +129,12 @@ type resourceOptions struct {
 
 func (o *resourceOptions) fields() []decl.Field {
 	return append([]decl.Field{
-		decl.Option("cleanup", decl.Word(&o.cleanup, inFinalizer, onEvent, notAtAll), string(inFinalizer), "When it deletes a deleted cluster's resources: while its finalizer holds the cluster, or on the delete event, or never."),
-		decl.Option("fastPath", decl.Bool(&o.fast), "true", "A pass skips the cloud if the status says Ready about this generation, and no check is due."),
-		decl.Option("check", decl.DurationOrOff(&o.check), "5m", "How long after finding all well it compares with the cloud again, by RequeueAfter."),
+		decl.Option("cleanup", decl.Word(&o.cleanup, inFinalizer, onEvent, notAtAll), string(inFinalizer), "When it deletes a deleted cluster's resources: while its finalizer holds the cluster, on the delete event, or never."),
+		decl.Option("fastPath", decl.Bool(&o.fast), "true", "A reconcile skips the cloud if the status says Ready for this generation, and no check is due."),
+		decl.Option("check", decl.DurationOrOff(&o.check), "5m", "How long after a successful check it compares with the cloud again, using RequeueAfter."),
 		decl.Option("checkpoints", decl.Bool(&o.checkpoints), "true", "Whether each step is saved in the status, or only the outcome."),
-		decl.Option("poll", decl.Period(&o.poll).OrWord("backoff", func() { o.poll = 0 }), "5s", "While a resource is not ready it returns RequeueAfter with this, or else an error."),
-		decl.Option("propagation", decl.Period(&o.propagation), "1m", "How long it allows the cloud's reads to show a new resource, before it takes there to be none."),
+		decl.Option("poll", decl.Period(&o.poll).OrWord("backoff", func() { o.poll = 0 }), "5s", "While a resource is not ready, it returns RequeueAfter with this delay. Otherwise it returns an error."),
+		decl.Option("propagation", decl.Period(&o.propagation), "1m", "How long it waits for a new resource to appear in the cloud's reads, before it concludes that there is none."),
 	}, o.options.fields()...)
 }
 

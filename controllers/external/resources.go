@@ -109,7 +109,7 @@ func (r *resources) release(rec *reconciliation, because string) error {
 		// Only the first step needs this wait. A later step's resource blocks the deletion of its
 		// parent.
 		if i == 0 && ids == nil && step.State != api.StepDeleted && remaining > 0 {
-			return waitError{remaining, api.Waiting, fmt.Sprintf("an unrecorded %s may yet show", t)}
+			return waitError{remaining, api.Waiting, fmt.Sprintf("an unrecorded %s may still appear", t)}
 		}
 		if err := r.delete(rec, step, ids); err != nil {
 			return err

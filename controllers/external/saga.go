@@ -31,7 +31,7 @@ func (s saga) converge(rec *reconciliation) error {
 		// A stack that was once complete is repaired, and never torn down because of an error.
 		if err != nil && s.compensates && s.retry.isFinal(err) && !rec.ledger.Built {
 			because := fmt.Sprintf("step %d, the %s, failed (%v)", i+1, t, err)
-			rec.Remark("compensated", func() string { return "turns back, as " + because })
+			rec.Remark("compensated", func() string { return "starts to roll back, because " + because })
 			return s.compensate(rec, because)
 		}
 		if err != nil {
@@ -47,7 +47,7 @@ func (s saga) compensate(rec *reconciliation, because string) error {
 	if err := s.release(rec, because); err != nil {
 		return mustRetry{err}
 	}
-	return permanentError{errors.New("rolled back, as " + because)}
+	return permanentError{errors.New("rolled back, because " + because)}
 }
 
 // startOver begins again for a new spec, with new tokens. It saves the ledger before any call.

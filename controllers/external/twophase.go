@@ -18,13 +18,13 @@ func (t twoPhase) do(rec *reconciliation, step *api.Checkpoint, c call) (api.Clo
 		remaining := time.Duration(step.At-rec.now()) + t.tagWait
 		id, err := c.find()
 		if id != "" {
-			rec.RemarkSafeguard(record.Left, func() string { return fmt.Sprintf("finds %s by its tag, and does not make another", id) })
+			rec.RemarkSafeguard(record.Left, func() string { return fmt.Sprintf("finds %s by its tag, and does not create another", id) })
 		}
 		if id != "" || err != nil {
 			return id, err
 		}
 		if remaining > 0 {
-			return "", waitError{remaining, api.Waiting, "an earlier call may yet show"}
+			return "", waitError{remaining, api.Waiting, "the result of an earlier call may still appear"}
 		}
 	}
 	if err := rec.mark(step); err != nil {

@@ -27,16 +27,16 @@ type Design struct {
 func (d *Design) Fields() []decl.Field {
 	healing := decl.Mapping(func() []decl.Field {
 		return []decl.Field{
-			decl.Option("base", decl.Period(&d.backoff.base), "2s", "The wait after the first."),
-			decl.Option("factor", decl.Count(&d.backoff.factor, 1, 100), "3", "What each multiplies it by."),
+			decl.Option("base", decl.Period(&d.backoff.base), "2s", "The wait after the first self-heal."),
+			decl.Option("factor", decl.Count(&d.backoff.factor, 1, 100), "3", "The factor by which each self-heal multiplies the wait."),
 			decl.Option("max", decl.Period(&d.backoff.max), "5m", "The longest wait."),
 		}
 	})
 	return []decl.Field{
-		decl.Option("refresh", decl.Period(&d.refresh), "2m", "The least time between fetches from Git."),
-		decl.Option("jitter", decl.DurationOrOff(&d.jitter), "1m", "Up to this much is added to each, at random."),
+		decl.Option("refresh", decl.Period(&d.refresh), "2m", "The minimum time between fetches from Git."),
+		decl.Option("jitter", decl.DurationOrOff(&d.jitter), "1m", "A random time of up to this much is added to each interval."),
 		decl.Option("automated", decl.Bool(&d.automated), "true", "Whether it syncs. If not, it reports OutOfSync and changes nothing."),
-		decl.Option("selfHeal", decl.Bool(&d.selfHeal), "false", "Whether a commit that has been synced is synced again when the cluster departs from it."),
+		decl.Option("selfHeal", decl.Bool(&d.selfHeal), "false", "Whether a commit that has been synced is synced again when the cluster drifts from it."),
 		decl.Section("selfHealBackoff", healing, "The wait between self-heals. Only a new commit resets it."),
 		decl.Option("retryLimit", decl.Count(&d.retryLimit, 0, 1_000_000).OrWord("unlimited", func() { d.retryLimit = math.MaxInt }), "5",
 			"How many times a failed sync is retried: after 10s, doubling up to 3m. Then it waits for a new commit, even with selfHeal."),
@@ -48,7 +48,7 @@ func (d *Design) Fields() []decl.Field {
 // check refuses options that do not go together.
 func (d *Design) check() *decl.Problem {
 	if d.selfHeal && !d.automated {
-		return &decl.Problem{Key: "selfHeal", What: "a self-heal is an automated sync, and those are off", Hint: "set automated: true, or remove this"}
+		return &decl.Problem{Key: "selfHeal", What: "a self-heal is an automated sync, but automated sync is off", Hint: "set automated: true, or remove this"}
 	}
 	if d.respect && d.ignored == nil {
 		return &decl.Problem{Key: "respectIgnoreDifferences", What: "there are no differences to ignore", Hint: "add ignoreDifferences: [replicas], or remove this"}

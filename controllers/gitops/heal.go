@@ -41,7 +41,7 @@ func (b backoff) healAt(last api.Sync) sim.Time {
 // postpone leaves the cluster out of sync, and returns until when. It logs the reason the
 // first time.
 func postpone(ctx *client.Context, app api.Application, last api.Sync, due sim.Time) sim.Time {
-	about, why := record.Left, "with no selfHeal it syncs each commit only once"
+	about, why := record.Left, "without selfHeal it syncs each commit only once"
 	switch {
 	case last.Failed:
 		due, why = sim.Never, "its sync of that commit failed, so it waits for a new one"

@@ -34,14 +34,14 @@ func (r *syncer) failed(ctx *client.Context, attempt api.Sync, err error) api.Sy
 	if attempt.Retries >= r.retryLimit {
 		attempt.Failed = true
 		ctx.Remark(record.Left, func() string {
-			return fmt.Sprintf("gives up on commit %d after %s, the last refused with %v, and waits for a new commit", attempt.Commit, record.Plural(attempt.Retries+1, "attempt"), err)
+			return fmt.Sprintf("gives up on commit %d after %s (the last failed with %v), and waits for a new commit", attempt.Commit, record.Plural(attempt.Retries+1, "attempt"), err)
 		})
 		return attempt
 	}
 	attempt.Retrying = true
 	attempt.Retries++
 	ctx.Remark(record.Deferred, func() string {
-		return fmt.Sprintf("failed to sync commit %d, and makes retry %d in %s", attempt.Commit, attempt.Retries, record.Time(retryWait(attempt.Retries)))
+		return fmt.Sprintf("failed to sync commit %d, and will make retry %d in %s", attempt.Commit, attempt.Retries, record.Time(retryWait(attempt.Retries)))
 	})
 	return attempt
 }

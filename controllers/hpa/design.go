@@ -73,8 +73,8 @@ func (d *Design) Fields() []decl.Field {
 	behavior := decl.Mapping(func() []decl.Field {
 		d.hasBehavior = true
 		return []decl.Field{
-			decl.Option("scaleUp", decl.Mapping(d.up.fields), "", "By default it has no window, and allows the larger of 4 Pods and 100% each 15s."),
-			decl.Option("scaleDown", decl.Mapping(d.down.fields), "", "By default it has the lane's window, and allows 100% each 15s."),
+			decl.Option("scaleUp", decl.Mapping(d.up.fields), "", "The rules for scaling up. By default there is no window, and the limit is 4 Pods or 100%, whichever is larger, every 15s."),
+			decl.Option("scaleDown", decl.Mapping(d.down.fields), "", "The rules for scaling down. By default they use the lane's window, and allow 100% every 15s."),
 		}
 	})
 	return []decl.Field{
@@ -82,14 +82,14 @@ func (d *Design) Fields() []decl.Field {
 		decl.Option("targetType", decl.Word(&d.targetType, utilization, averageValue), string(utilization),
 			"Utilization compares whole percents of the request. AverageValue compares whole millicores, and needs request."),
 		decl.Option("request", decl.Cores(&d.request), "", "The CPU that a Pod requests, such as 500m, for a target that is an AverageValue."),
-		decl.Option("minReplicas", decl.Count(&d.minReplicas, 1, api.MaxReplicas), "1", "The fewest Pods."),
-		decl.Option("maxReplicas", decl.Count(&d.maxReplicas, 1, api.MaxReplicas), "100", "The most Pods."),
-		decl.Option("period", decl.Period(&d.period), "15s", "The time between passes."),
-		decl.Option("tolerance", decl.Probability(&d.tolerance), "0.1", "How far from 1 the ratio of CPU to target may be with nothing done."),
-		decl.Option("window", decl.DurationOrOff(&d.window), "5m", "It scales down only to the highest recommendation of this much of the past."),
-		decl.Option("behavior", behavior, "", "As in a manifest. With none, a pass may double the count, or raise it to 4."),
+		decl.Option("minReplicas", decl.Count(&d.minReplicas, 1, api.MaxReplicas), "1", "The minimum number of Pods."),
+		decl.Option("maxReplicas", decl.Count(&d.maxReplicas, 1, api.MaxReplicas), "100", "The maximum number of Pods."),
+		decl.Option("period", decl.Period(&d.period), "15s", "The time between reconciles."),
+		decl.Option("tolerance", decl.Probability(&d.tolerance), "0.1", "How far the ratio of CPU to target may be from 1 before it scales."),
+		decl.Option("window", decl.DurationOrOff(&d.window), "5m", "The stabilization window: it scales down only as far as the highest recommendation in this period."),
+		decl.Option("behavior", behavior, "", "The behavior field of a manifest. Without it, one reconcile may double the count, or raise it to 4."),
 		decl.Option("warmUp", decl.Duration(&d.warmUp), "5m", "For this long, a new Pod counts as unready until it has been ready for the whole of its metric's window."),
-		decl.Option("readinessDelay", decl.Duration(&d.readinessDelay), "30s", "After that, an unready Pod's CPU counts, unless its readiness last changed this soon after its start."),
+		decl.Option("readinessDelay", decl.Duration(&d.readinessDelay), "30s", "After a new Pod's initialization period, an unready Pod's CPU counts, unless its readiness last changed within this time of its start."),
 	}
 }
 
@@ -97,24 +97,24 @@ func (r *rules) fields() []decl.Field {
 	policies := decl.List(&r.policies, func(p *policy) decl.Type {
 		return decl.Mapping(func() []decl.Field {
 			return []decl.Field{
-				decl.Required("type", decl.OneOf(&p.percent, decl.Choice[bool]{Word: "Pods"}, decl.Choice[bool]{Word: "Percent", Value: true}), "What value counts."),
-				decl.Required("value", decl.Count(&p.value, 1, math.MaxInt32), "The most that the count may change."),
-				decl.Required("periodSeconds", decl.Count(&p.seconds, 1, int(longestPeriod.Seconds())), "In any stretch of this long."),
+				decl.Required("type", decl.OneOf(&p.percent, decl.Choice[bool]{Word: "Pods"}, decl.Choice[bool]{Word: "Percent", Value: true}), "The unit of value."),
+				decl.Required("value", decl.Count(&p.value, 1, math.MaxInt32), "The maximum change of the count."),
+				decl.Required("periodSeconds", decl.Count(&p.seconds, 1, int(longestPeriod.Seconds())), "The period to which that maximum applies."),
 			}
 		})
 	})
 	return []decl.Field{
-		decl.Option("stabilizationWindowSeconds", decl.Count(&r.window, 0, 3600).OnSet(func() { r.hasWindow = true }), "", "It moves only as far as all the recommendations of this long agree."),
-		decl.Option("tolerance", decl.Probability(&r.tolerance).OnSet(func() { r.hasTolerance = true }), "", "In place of the lane's, in this direction."),
-		decl.Option("selectPolicy", decl.Word(&r.selects, most, least, disabled), "Max", "Whether the policy that allows most holds, or the one that allows least; or it never moves this way."),
-		decl.Option("policies", policies, "", "How fast it may move."),
+		decl.Option("stabilizationWindowSeconds", decl.Count(&r.window, 0, 3600).OnSet(func() { r.hasWindow = true }), "", "It scales only as far as all the recommendations in this period allow."),
+		decl.Option("tolerance", decl.Probability(&r.tolerance).OnSet(func() { r.hasTolerance = true }), "", "Overrides the lane's tolerance in this direction."),
+		decl.Option("selectPolicy", decl.Word(&r.selects, most, least, disabled), "Max", "Which policy applies: the one that allows the largest change, or the smallest. Disabled prevents scaling in this direction."),
+		decl.Option("policies", policies, "", "The limits on how fast it may scale."),
 	}
 }
 
 // check refuses options that do not go together.
 func (d *Design) check() *decl.Problem {
 	if d.maxReplicas < d.minReplicas {
-		return &decl.Problem{Key: "minReplicas", What: fmt.Sprintf("minReplicas is above maxReplicas, which is %d", d.maxReplicas), Hint: "lower the one, or raise the other"}
+		return &decl.Problem{Key: "minReplicas", What: fmt.Sprintf("minReplicas is above maxReplicas, which is %d", d.maxReplicas), Hint: "lower minReplicas, or raise maxReplicas"}
 	}
 	if d.targetType == averageValue && d.request == 0 {
 		return &decl.Problem{Key: "targetType", What: "a target that is an AverageValue needs the Pods' CPU request", Hint: "add it to the lane, as in request: 500m"}

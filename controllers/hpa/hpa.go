@@ -105,13 +105,13 @@ func (d *decision) restrain(why record.Reason, to int) {
 
 func (d decision) String() string {
 	if d.current == 0 {
-		return "leaves a count of 0 alone"
+		return "does not change a count of 0"
 	}
 	if d.measured == 0 {
 		return fmt.Sprintf("brings %d within its bounds, to %d", d.current, d.replicas)
 	}
 	// A long run formats a decision every 15s, so the most common cases avoid fmt.
-	found := "finds " + strconv.Itoa(d.utilization) + "% in " + record.Plural(d.measured, "Pod")
+	found := "measures " + strconv.Itoa(d.utilization) + "% in " + record.Plural(d.measured, "Pod")
 	if d.onTarget && d.restraint == record.Tolerated {
 		return found + ", which is its target: stays at " + strconv.Itoa(d.current)
 	}
@@ -122,11 +122,11 @@ func (d decision) String() string {
 	case record.Unmeasured:
 		return fmt.Sprintf("%s, but others are unready or unmeasured: stays at %d", found, d.current)
 	case record.Stabilized:
-		return fmt.Sprintf("%s; its window makes that %d", wants, d.replicas)
+		return fmt.Sprintf("%s; its window limits that to %d", wants, d.replicas)
 	case record.Throttled:
-		return fmt.Sprintf("%s; its rate limit makes that %d", wants, d.replicas)
+		return fmt.Sprintf("%s; its rate limit allows %d", wants, d.replicas)
 	case record.Saturated:
-		return fmt.Sprintf("%s; its bounds make that %d", wants, d.replicas)
+		return fmt.Sprintf("%s; its bounds limit that to %d", wants, d.replicas)
 	default:
 		return wants
 	}

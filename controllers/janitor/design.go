@@ -21,8 +21,8 @@ type Design struct {
 func (d *Design) Fields() []decl.Field {
 	by := decl.OneOf(&d.byName, decl.Choice[bool]{Word: "uid"}, decl.Choice[bool]{Word: "name", Value: true})
 	return append([]decl.Field{
-		decl.Option("deleteBy", by, "uid", "Whether it deletes only the terminating cluster's own claims, each with its UID as a precondition, or whatever has their names."),
-		decl.Option("resync", decl.DurationOrOff(&d.resync), "1m", "A timer that queues every cluster: the net under a lost event."),
+		decl.Option("deleteBy", by, "uid", "Whether it deletes only the terminating cluster's own claims, each with its UID as a precondition, or any claims with the same names."),
+		decl.Option("resync", decl.DurationOrOff(&d.resync), "1m", "A timer that queues every cluster, to recover from lost events."),
 	}, d.options.Fields(api.Clusters.Kind)...)
 }
 

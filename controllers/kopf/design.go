@@ -22,9 +22,9 @@ type Design struct {
 // Fields declares the options.
 func (d *Design) Fields() []decl.Field {
 	return []decl.Field{
-		decl.Option("retry", decl.Period(&d.retry), "1m", "The wait after a handler has failed. It does not grow."),
+		decl.Option("retry", decl.Period(&d.retry), "1m", "The wait after a handler has failed. It does not increase."),
 		decl.Option("timer", decl.DurationOrOff(&d.timer), "off", "Calls the handler this often, whether or not anything has changed."),
-		decl.Option("watchChildren", decl.Bool(&d.children), "false", "Calls it when a CronJob is edited or deleted."),
+		decl.Option("watchChildren", decl.Bool(&d.children), "false", "Calls the handler when a CronJob is edited or deleted."),
 	}
 }
 

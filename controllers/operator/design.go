@@ -64,19 +64,19 @@ func (d *Design) Fields() []decl.Field {
 		decl.Choice[rollout]{Word: "standbys-first", Value: fixedOrder{}}, decl.Choice[rollout]{Word: "primary-first", Value: fixedOrder{primaryFirst: true}})
 	queue := d.options.FieldsUpTo(longestBackoff, api.Clusters.Kind, api.Pods.Kind, api.Claims.Kind)
 	return append(slices.Concat(d.growth.Fields(), queue),
-		decl.Option("resync", decl.DurationOrOff(&d.resync), "1m", "A timer that queues every cluster: the net under a lost event."),
+		decl.Option("resync", decl.DurationOrOff(&d.resync), "1m", "A timer that queues every cluster, to recover from lost events."),
 		decl.Option("probeTimeout", decl.Period(&d.probeTimeout), "1s", "How long it waits for an instance to answer."),
 		decl.Option("failoverDelay", decl.Duration(&d.failoverDelay), "10s", "How long the primary must have failed before it is replaced."),
-		decl.Option("fencing", decl.Bool(&d.fencing), "true", "The primary takes writes only while it renews a Lease, and a promotion waits until that is free."),
-		decl.Option("quorumCheck", decl.Bool(&d.quorumCheck), "true", "With synchronous commit, promote only if enough standbys answer that one must have every commit."),
+		decl.Option("fencing", decl.Bool(&d.fencing), "true", "The primary accepts writes only while it renews a Lease, and a promotion waits until that Lease is free."),
+		decl.Option("quorumCheck", decl.Bool(&d.quorumCheck), "true", "With synchronous commit, promote only if enough standbys answer to guarantee that one of them has every commit."),
 		decl.Option("rank", rank, "wal", "How it picks the standby to promote: by its position in the WAL, or the first by name."),
 		decl.Option("restartOrder", order, "safe", "The order of restarts for max_connections: whichever the change needs, or always the same."),
-		decl.Option("noteRestart", mistake(&d.restartFirst, "before", "after"), "before", "Whether the status says that the primary restarts on purpose before it is restarted, or after."),
-		decl.Option("config", mistake(&d.trustConfig, "ask", "trust"), "ask", "Whether it asks each server for its parameters, or trusts that a spec once applied still holds."),
-		decl.Option("onSensorError", mistake(&d.giveUp, "degrade", "give-up"), "degrade", "Whether a pass goes on without a sensor that fails, or ends in an error."),
-		decl.Option("upgrade", mistake(&d.runbook, "resumable", "runbook"), "resumable", "Whether a major upgrade is a step in each pass, or all of them in one."),
-		decl.Option("snapshot", mistake(&d.snapshotPerStep, "once", "per-step"), "once", "Whether a pass looks once, or again before each step."),
-		decl.Option("observedGeneration", decl.Bool(&d.observedGeneration), "true", "Whether the status says which spec it is about."))
+		decl.Option("noteRestart", mistake(&d.restartFirst, "before", "after"), "before", "Whether the status records a planned restart of the primary before the restart, or after it."),
+		decl.Option("config", mistake(&d.trustConfig, "ask", "trust"), "ask", "Whether it reads each server's parameters, or assumes that they still match the spec that it applied."),
+		decl.Option("onSensorError", mistake(&d.giveUp, "degrade", "give-up"), "degrade", "Whether a reconcile continues when a sensor fails, or returns an error."),
+		decl.Option("upgrade", mistake(&d.runbook, "resumable", "runbook"), "resumable", "Whether a major upgrade takes one step in each reconcile, or all its steps in one reconcile."),
+		decl.Option("snapshot", mistake(&d.snapshotPerStep, "once", "per-step"), "once", "Whether a reconcile reads the state once, or again before each step."),
+		decl.Option("observedGeneration", decl.Bool(&d.observedGeneration), "true", "Whether the status records the generation of the spec that it describes."))
 }
 
 // Role says what the controller needs and what it looks after.
@@ -141,7 +141,7 @@ func (d *Design) Loop() controllers.Loop {
 		loop.Wakes += " and every " + decl.FormatDuration(d.resync)
 	}
 	if d.snapshotPerStep {
-		loop.Decides = "a new look before each step"
+		loop.Decides = "reads again before each step"
 	}
 	files := []string{"reconcile", "snapshot", "role", "election", "database", "rollout", "upgrade", "volume", "pod", "config", "status", "adopt"}
 	for _, m := range []struct {

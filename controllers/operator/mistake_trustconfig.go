@@ -43,4 +43,4 @@ func (r trustConfig) probeHealthOnly(ctx *client.Context, in *instance, assumed 
 	}
 }
 
-var notAsking = record.Hold{Code: "not-asking", Text: "had stopped asking Postgres for its settings"}
+var notAsking = record.Hold{Code: "not-asking", Text: "had stopped reading the Postgres settings"}

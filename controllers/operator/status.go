@@ -49,14 +49,14 @@ func (s snapshot) unreadyReason() string {
 	for _, in := range s.instances {
 		switch {
 		case !s.wanted(in) && in.pod.UID != 0:
-			return in.name + " has yet to go"
+			return in.name + " has not been removed yet"
 		case !s.wanted(in):
 		case !in.healthy():
 			return in.name + " is not healthy"
 		case in.Version != s.Spec.Version:
 			return fmt.Sprintf("%s runs version %d", in.name, in.Version)
 		case !s.Spec.Ephemeral && in.claim.Status.Capacity < s.Spec.Storage:
-			return "the disk of " + in.name + " has yet to grow"
+			return "the disk of " + in.name + " has not been expanded yet"
 		}
 	}
 	return ""
@@ -68,7 +68,7 @@ func (s snapshot) drift() string {
 			return in.name + " needs a restart"
 		}
 		if in.Up && in.InEffect != s.Spec.Parameters {
-			return in.name + " runs with other parameters"
+			return in.name + " runs with different parameters"
 		}
 	}
 	return ""
@@ -82,7 +82,7 @@ func (s snapshot) sensorFailure() string {
 		}
 	}
 	if s.disks.Failing {
-		return "the disk sensor is out"
+		return "the disk sensor has failed"
 	}
 	return ""
 }

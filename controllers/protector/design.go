@@ -18,8 +18,8 @@ type Design struct {
 func (d *Design) Fields() []decl.Field {
 	return append([]decl.Field{
 		decl.Option("finalizer", decl.Text(&d.finalizer), "protection", "The name of its finalizer."),
-		decl.Option("write", decl.Word(&d.write, "update", "patch", "locked-patch"), "update", "How it stores the list: the whole object, a merge patch, or one with an optimistic lock."),
-		decl.Option("onConflict", decl.Word(&d.onConflict, "requeue", "retry"), "requeue", "Whether a Conflict ends the pass, or has it send the same copy again."),
+		decl.Option("write", decl.Word(&d.write, "update", "patch", "locked-patch"), "update", "How it writes the list of finalizers: an update of the whole object, a merge patch, or a patch with an optimistic lock."),
+		decl.Option("onConflict", decl.Word(&d.onConflict, "requeue", "retry"), "requeue", "Whether it ends the reconcile after a Conflict, or sends the same copy again."),
 	}, d.options.Fields(api.Clusters.Kind)...)
 }
 

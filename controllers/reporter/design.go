@@ -21,9 +21,9 @@ type Design struct {
 // Fields declares the options.
 func (d *Design) Fields() []decl.Field {
 	return append([]decl.Field{
-		decl.Option("note", decl.Word(&d.note, "nothing", "timestamp", "spec"), "nothing", "What else each pass writes: the time in the status, or the generation in the spec."),
-		decl.Option("compare", decl.Word(&d.compare, "amount", "text"), "amount", "How it holds a Pod's memory against the spec's."),
-		decl.Option("resync", decl.DurationOrOff(&d.resync), "off", "A timer that queues every key, past backoff and predicates."),
+		decl.Option("note", decl.Word(&d.note, "nothing", "timestamp", "spec"), "nothing", "What else each reconcile writes: the time in the status, or the generation in the spec."),
+		decl.Option("compare", decl.Word(&d.compare, "amount", "text"), "amount", "How it compares a Pod's memory with the spec's."),
+		decl.Option("resync", decl.DurationOrOff(&d.resync), "off", "A timer that queues every key, bypassing backoff and predicates."),
 	}, d.options.Fields(api.Clusters.Kind, api.Pods.Kind)...)
 }
 

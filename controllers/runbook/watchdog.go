@@ -121,7 +121,7 @@ type Watchdog struct {
 
 // Fields declares the options that only apply to a database.
 func (d *Watchdog) Fields() []decl.Field {
-	return append(d.growth.Fields(), decl.Option("failures", decl.Count(&d.maxFailures, 1, 1_000_000), "3", "In how many rounds in a row the primary must fail before a standby is promoted."))
+	return append(d.growth.Fields(), decl.Option("failures", decl.Count(&d.maxFailures, 1, 1_000_000), "3", "The number of consecutive checks that the primary must fail before a standby is promoted."))
 }
 
 // Setup runs the script on a timer.

@@ -24,8 +24,8 @@ func (d *Design) Fields() []decl.Field {
 	return append([]decl.Field{
 		decl.Option("ordered", decl.Bool(&d.ordered), "true", "Whether each child waits for what it depends on."),
 		decl.Option("split", decl.Bool(&d.split), "false", "Gives each kind of child a controller of its own, with its own queue and workers."),
-		decl.Option("watchSecret", decl.Bool(&d.watchSecret), "true", "Whether a change of the Secret wakes every cluster that uses it."),
-		decl.Option("resync", decl.DurationOrOff(&d.resync), "off", "A timer that queues every key, past backoff and predicates."),
+		decl.Option("watchSecret", decl.Bool(&d.watchSecret), "true", "Whether a change of the Secret queues every cluster that uses it."),
+		decl.Option("resync", decl.DurationOrOff(&d.resync), "off", "A timer that queues every key, bypassing backoff and predicates."),
 	}, d.Options.Fields(api.Clusters.Kind, api.Pods.Kind, api.Secrets.Kind, api.Logins.Kind, api.Proxies.Kind)...)
 }
 

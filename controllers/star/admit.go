@@ -26,13 +26,13 @@ func (p *process) admit(r kube.Request) error {
 		return invalid("the label %s cannot be changed", api.ClusterLabel)
 	}
 	if r.Verb == kube.VerbCreate && !isDNSName(r.New.Name+r.New.GenerateName) {
-		return invalid("a name is up to 253 small letters, digits, dots and dashes")
+		return invalid("a name has up to 253 lowercase letters, digits, dots and dashes")
 	}
 	database := p.sensors.Database() != nil
 	switch r.New.Kind {
 	case api.Clusters.Kind:
 		if r.Verb == kube.VerbCreate {
-			return forbidden("only a user creates a cluster")
+			return forbidden("only a user can create a cluster")
 		}
 		return admitCluster(r.Part, new(api.Clusters.View(r.Old)), new(api.Clusters.View(r.New)))
 	case api.Pods.Kind:
@@ -99,21 +99,21 @@ func admitCluster(part kube.Part, before, after *api.Cluster) error {
 func admitPod(part kube.Part, before, after *api.Pod, database bool) error {
 	switch {
 	case part == kube.Status:
-		return forbidden("a Pod's status is the kubelet's")
+		return forbidden("only the kubelet can set a Pod's status")
 	case after.Spec.Node != before.Spec.Node:
-		return forbidden("spec.nodeName is the scheduler's")
+		return forbidden("only the scheduler can set spec.nodeName")
 	case !database:
 		return require(after.Spec.Claim == "", "only a database has claims")
 	}
 	cluster := after.Labels[api.ClusterLabel]
 	return cmp.Or(
 		require(after.GenerateName != "" && (after.Name == "" || after.UID != 0) || isInstance(after.Name, cluster), "a database's Pods are named "+cluster+"-0, "+cluster+"-1 and so on"),
-		require(after.Spec.Claim == "" || after.Spec.Claim == api.ClaimName(after.Name), "a Pod can mount only the claim of its own name, as db-0 does data-db-0"))
+		require(after.Spec.Claim == "" || after.Spec.Claim == api.ClaimName(after.Name), "a Pod can mount only the claim with its own name: db-0 mounts data-db-0, for example"))
 }
 
 func admitClaim(part kube.Part, claim *api.Claim, database bool) error {
 	if part == kube.Status {
-		return forbidden("a claim's status is the volume controller's")
+		return forbidden("only the volume controller can set a claim's status")
 	}
 	cluster := claim.Labels[api.ClusterLabel]
 	instance, named := strings.CutPrefix(claim.Name, api.ClaimName(""))

@@ -18,15 +18,15 @@ const memoryName = "memory"
 // members declares all that ctx has.
 func (w *vocabulary) members() []member {
 	return slices.Concat(objectMembers(), []member{
-		{name: "requeue", params: "after", returns: "result", call: newRequeue, doc: "Return it to ask for another pass after a time, if nothing comes sooner."},
+		{name: "requeue", params: "after", returns: "result", call: newRequeue, doc: "Return it to request another reconcile after a delay. An event can still trigger one sooner."},
 		{name: "error", params: "cause, retry = True", returns: anError, call: newError,
-			doc: "An error to return, from a message or another error. The key is tried again with backoff, unless retry is False."},
+			doc: "Makes an error to return, from a message or another error. The key is retried with backoff, unless retry is False."},
 		{name: "ignore", params: "err, *reasons", returns: anError, call: ignore, doc: `None if the error has one of the reasons, and otherwise the error: ctx.ignore(err, "NotFound").`},
-		{name: memoryName, doc: "A dict that lasts from pass to pass, and that a crash wipes. Each copy of the controller has its own. Globals are frozen."},
+		{name: memoryName, doc: "A dict that persists between reconciles, and is lost in a crash. Each copy of the controller has its own. Globals are frozen."},
 		{name: "now", returns: "seconds", call: func(r *request) (starlark.Value, error) { return seconds(r.worker.Now()), nil }, doc: "The virtual time since the run began."},
-		{name: "sleep", params: "time", call: sleep, slow: true, doc: "Holds the worker, and is lost in a crash. To wait for something, return a requeue."},
-		{name: "together", params: "functions", returns: "list", call: together, slow: true, doc: "Calls functions of no arguments at once, as goroutines would, and returns what each returned."},
-		{name: "random", returns: "number", call: random, doc: "From 0 up to 1, as the seed decides. It is for jitter."},
+		{name: "sleep", params: "time", call: sleep, slow: true, doc: "Blocks the worker, and does not survive a crash. To wait for something, return a requeue."},
+		{name: "together", params: "functions", returns: "list", call: together, slow: true, doc: "Calls functions with no arguments concurrently, like goroutines, and returns their results."},
+		{name: "random", returns: "number", call: random, doc: "A random number from 0 up to 1, determined by the seed. Use it for jitter."},
 		{name: "log", params: "*values", call: log, doc: "Adds a line to the trace and the stepper, as print does."},
 	}, w.plantMembers())
 }

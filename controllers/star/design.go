@@ -41,7 +41,7 @@ func (d *Design) Fields() []decl.Field {
 // check refuses options that do not go together.
 func (d *Design) check() *decl.Problem {
 	if d.program.settings.linear && d.tuning.poll == 0 {
-		return &decl.Problem{Key: "poll", What: "on a linear plant only poll wakes a script", Hint: "give it a period"}
+		return &decl.Problem{Key: "poll", What: "on a linear plant a script runs only on its poll timer", Hint: "give it a period"}
 	}
 	return nil
 }

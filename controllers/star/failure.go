@@ -29,7 +29,7 @@ func newMistake(hint, format string, args ...any) error {
 func overrun(what, hint string) error { return &mistake{what, hint, true} }
 
 const (
-	referenceHint = "`loopsim explain ctx` lists all that a script can call"
+	referenceHint = "`loopsim explain ctx` lists everything that a script can call"
 	// tracebackEnds is how many frames a long traceback keeps at each end.
 	tracebackEnds = 5
 	longestText   = 300
@@ -64,7 +64,7 @@ func (p *Program) failure(err error, in *starlark.Function) *record.Failure {
 		if strings.Contains(f.What, "NoneType") && p.isInvariant {
 			f.Hint = "an object or a field that is absent is None: check for that first"
 		} else if strings.Contains(f.What, "NoneType") && p.settings.ownKinds != nil {
-			f.Hint = "a field that is absent is None, and so is the answer of a call that fails: check for that first"
+			f.Hint = "an absent field is None, and so is the result of a call that fails: check for that first"
 		}
 	}
 	if failed, ok := errors.AsType[*starlark.EvalError](err); ok {
@@ -94,18 +94,18 @@ const noFormats = "Starlark formats have no width or precision: write %s, %d or 
 func hintFor(what string) string {
 	for _, known := range [][2]string{
 		{"frozen", "globals cannot change once the top level has run: keep state in ctx.memory"},
-		{"tuple has no .", "a call with an answer returns it with its error: write `answer, err = ctx.…`"},
-		{"NoneType has no .", "a call that fails has no answer: check its error first"},
-		{"NoneType value is not iterable", "a call that fails has no answer: check its error first"},
-		{"NoneType in sequence assignment", "a call with no answer returns only its error: write `err = ctx.…`"},
-		{"error in sequence assignment", "a call with no answer returns only its error: write `err = ctx.…`"},
+		{"tuple has no .", "this call returns a result and an error: write `answer, err = ctx.…`"},
+		{"NoneType has no .", "a call that fails returns None as its result: check its error first"},
+		{"NoneType value is not iterable", "a call that fails returns None as its result: check its error first"},
+		{"NoneType in sequence assignment", "this call returns only an error: write `err = ctx.…`"},
+		{"error in sequence assignment", "this call returns only an error: write `err = ctx.…`"},
 		{"referenced before assignment", "a function cannot assign to a global: keep state in ctx.memory"},
 		{"ctx has no .", referenceHint},
-		{"dict has no .", "a dict's entries are in brackets, as in ctx.memory[\"name\"]"},
-		{"field of dict", "a dict's entries are in brackets, as in ctx.memory[\"name\"]"},
+		{"dict has no .", "use brackets for a dict's entries, as in ctx.memory[\"name\"]"},
+		{"field of dict", "use brackets for a dict's entries, as in ctx.memory[\"name\"]"},
 		{"list has no .sort", "write items = sorted(items)"},
-		{"index operation NoneType[", "a call that fails has no answer: check its error first"},
-		{"[string]", "an object's fields come after dots, as in cluster.spec.replicas"},
+		{"index operation NoneType[", "a call that fails returns None as its result: check its error first"},
+		{"[string]", "use dots for an object's fields, as in cluster.spec.replicas"},
 		{"got float, want int", "/ gives a fraction: use //, or int(x)"},
 		{"unknown conversion", noFormats},
 		{"format spec features", noFormats},
@@ -154,7 +154,7 @@ func syntaxHint(what, line string) string {
 	case word == "import", word == "from", what == "undefined: open", what == "undefined: time":
 		return noImports
 	case word == "try", word == "except", word == "raise":
-		return "Starlark has no exceptions: a call returns its error, and a pass that returns one is tried again"
+		return "Starlark has no exceptions: a call returns its error, and a reconcile that returns an error is retried"
 	case word == "global", word == "nonlocal", word == "class":
 		return "Starlark has no " + word + ": keep state in ctx.memory, which is a dict"
 	case word == "del":
@@ -186,7 +186,7 @@ func syntaxHint(what, line string) string {
 	case strings.Contains(what, "does not associate"):
 		return "Starlark does not chain comparisons: write a < b and b < c"
 	case strings.Contains(what, "indent"):
-		return "indent each block alike; a tab reaches to the next multiple of 8"
+		return "indent every line of a block equally; a tab advances to the next multiple of 8"
 	default:
 		return "a script is Starlark, a small Python; `loopsim new FILE.star` writes one to start from"
 	}

@@ -51,7 +51,7 @@ func worldMembers() []member {
 		{name: "get", params: `kind, name, namespace = "default"`, returns: "object", call: getTrue, doc: "One object as the API server has it, or None."},
 		{name: "list", params: `kind, owner = None, labels = None, namespace = ""`, returns: "objects", call: listTrue,
 			doc: "The objects of a kind, oldest first: all of them, or those with an owner, some labels or a namespace. Terminating objects are listed too."},
-		{name: "now", returns: "seconds", call: nowTrue, doc: "The virtual time. Time alone does not cause a check: only a write or the end does."},
+		{name: "now", returns: "seconds", call: nowTrue, doc: "The virtual time. The invariant is checked only after a write or at the end, and not because time has passed."},
 	}
 }
 

@@ -30,7 +30,7 @@ func newVocabulary(parts []api.Binding, declared ...*kube.Kind) *vocabulary {
 		bind(w, api.CustomType(k), "", nil)
 	}
 	bind(w, api.Clusters, "", nil)
-	bind(w, api.Pods, "Named by the server, or given a name such as db-0, which on a database also mounts the claim data-db-0.", func(c api.Cluster, name string) api.Pod {
+	bind(w, api.Pods, "Named by the API server, or given a name such as db-0. In a database, db-0 also mounts the claim data-db-0.", func(c api.Cluster, name string) api.Pod {
 		if name == "" {
 			return api.NewPod(c)
 		}
@@ -40,14 +40,14 @@ func newVocabulary(parts []api.Binding, declared ...*kube.Kind) *vocabulary {
 		}
 		return pod
 	})
-	bind(w, api.Claims, "Of the cluster's storage. An instance's is named data-db-0.", func(c api.Cluster, _ string) api.Claim {
+	bind(w, api.Claims, "A claim with the cluster's storage size. The claim of db-0 is named data-db-0.", func(c api.Cluster, _ string) api.Claim {
 		return api.NewClaim(c, api.InstanceName(c, 0), c.Spec.Storage)
 	})
 	bind(w, api.Services, "db-rw, which clients write through.", func(c api.Cluster, _ string) api.Plain[api.ServiceSpec] {
 		return api.PrimaryService(c, c.Status.Primary)
 	})
 	bind(w, api.ConfigMaps, "db-config, with the cluster's parameters.", unnamed(api.ConfigMap))
-	bind(w, api.Leases, "db-primary, which lasts 15s from its renewTime. Only a live read is sure to see that.", unnamed(api.PrimaryLease))
+	bind(w, api.Leases, "db-primary, which is valid for 15s from its renewTime. Only a live read is sure to see the latest renewal.", unnamed(api.PrimaryLease))
 	bind(w, api.Poolers, "db-pooler.", unnamed(api.Pooler))
 	bind(w, api.Certificates, "db-server.", func(c api.Cluster, _ string) api.Plain[api.CertificateSpec] { return api.ClusterCertificates(c)[0] })
 	bind(w, api.Backups, "db-backup.", unnamed(api.Backup))

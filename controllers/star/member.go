@@ -241,7 +241,7 @@ func (r *request) object(name string) *object {
 		r.note(v.collect())
 		return v
 	case starlark.Tuple:
-		r.note(newMistake("a call with an answer returns it with its error: write `answer, err = ctx.…`", "%s got a tuple as %s", r.function.path, name))
+		r.note(newMistake("this call returns a result and an error: write `answer, err = ctx.…`", "%s got a tuple as %s", r.function.path, name))
 	default:
 		r.note(r.misuse("needs an object as %s, and got %s", name, aOrAn(v)))
 	}

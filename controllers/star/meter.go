@@ -30,7 +30,7 @@ const (
 
 var (
 	errSteps = overrun(fmt.Sprintf("it ran past the limit of %d steps", maxSteps), "look for a loop that never ends; to wait for something, return ctx.requeue(after)")
-	errCalls = overrun(fmt.Sprintf("one pass went past the limit of %d calls", maxCalls), "look for a loop that never ends; to wait for something, return ctx.requeue(after)")
+	errCalls = overrun(fmt.Sprintf("one reconcile went past the limit of %d calls", maxCalls), "look for a loop that never ends; to wait for something, return ctx.requeue(after)")
 	errDepth = overrun(fmt.Sprintf("its functions call each other more than %d deep", maxDepth), "look for a recursion that never ends")
 	errBytes = overrun(fmt.Sprintf("it went past the limit of %d MiB of memory", maxBytes>>20), "look for a string or a list that keeps growing")
 	errBits  = overrun(fmt.Sprintf("a number went past the limit of %d bits", maxBits), "look for one that keeps growing, such as a backoff with no cap")

@@ -318,7 +318,7 @@ func (m metadata) SetField(name string, v starlark.Value) (err error) {
 	case !slices.Contains(metadataFields, name):
 		return noField(m, name)
 	case name != "name" && name != "generateName":
-		return newMistake("it is the API server's to set", "%s cannot be set", name)
+		return newMistake("only the API server can set it", "%s cannot be set", name)
 	case o.meta().UID != 0:
 		return newMistake("make another with ctx.new", "an object that exists cannot be renamed")
 	case name == "name":

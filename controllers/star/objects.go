@@ -17,14 +17,14 @@ func objectMembers() []member {
 	const lock = " With lock it is a Conflict if the object has changed since."
 	return []member{
 		{name: "get", params: "kind, key, live = None", returns: "object" + withError, call: get,
-			doc: "Reads one object, by its key or by its name in this pass's namespace. The cache is free, and may be stale. With live = True it asks the API server, which takes a call."},
+			doc: "Reads one object, by its key or by its name in this reconcile's namespace. A cache read takes no time, but may be stale. With live = True it calls the API server."},
 		{name: "list", params: "kind, owner = None, labels = None, namespace = None, live = None", returns: "objects" + withError, call: list,
-			doc: `Reads what an object owns, or what has some labels, oldest first. The namespace is this pass's, and "" is all of them. Terminating objects are listed too.`},
+			doc: `Lists the objects with an owner or with some labels, oldest first. The default namespace is this reconcile's, and "" means all namespaces. Terminating objects are listed too.`},
 		{name: "new", params: `kind, owner = None, name = ""`, returns: "object", call: newObject,
-			doc: "Makes an object for create, with its owner's namespace and labels and a reference to it. Only one of the scenario's own kinds can have no owner. It makes no call. `loopsim explain kinds` has the names and specs that it starts with."},
-		{name: "own", params: "object, owner", call: own, doc: "Makes an owner the object's controller, in place of any other. It makes no call: update or patch the object."},
+			doc: "Builds an object to pass to create, with its owner's namespace and labels and an owner reference. Only the scenario's own kinds can have no owner. It makes no API call. `loopsim explain kinds` lists the initial names and specs."},
+		{name: "own", params: "object, owner", call: own, doc: "Makes an owner the object's controller, replacing any other. It makes no API call: update or patch the object afterwards."},
 		{name: "create", params: "object", returns: anError, call: writer(kube.VerbCreate, kube.Main), slow: true,
-			doc: "Stores a new object. Like each write that succeeds, it leaves the object as the server now has it."},
+			doc: "Creates an object. Like every successful write, it updates the script's copy to match the API server's."},
 		{name: "update", params: "object", returns: anError, call: writer(kube.VerbUpdate, kube.Main), slow: true,
 			doc: "Replaces the metadata and spec. It is a Conflict if the object has changed since it was read."},
 		{name: "patch", params: "object, lock = False", returns: anError, call: writer(kube.VerbPatch, kube.Main), slow: true,
@@ -32,7 +32,7 @@ func objectMembers() []member {
 		{name: "updateStatus", params: "object", returns: anError, call: writer(kube.VerbUpdate, kube.Status), slow: true, doc: "Like update, for the status alone."},
 		{name: "patchStatus", params: "object, lock = False", returns: anError, call: writer(kube.VerbPatch, kube.Status), slow: true, doc: "Like patch, for the status alone."},
 		{name: "delete", params: `object, sameUID = False, lock = False, force = False, propagation = "background"`, returns: anError, call: remove, slow: true,
-			doc: "Deletes whatever has the object's name. With sameUID it is a Conflict if that is another object." + lock + " With force there is no grace period. Propagation is background, foreground or orphan."},
+			doc: "Deletes the object with this name. With sameUID it is a Conflict if that object has a different UID." + lock + " With force there is no grace period. Propagation is background, foreground or orphan."},
 	}
 }
 
@@ -127,7 +127,7 @@ func (r *request) objectList(k *kind, objects []*kube.Object) (starlark.Value, e
 func (r *request) stored(name string) *object {
 	o := r.object(name)
 	if o != nil && o.meta().UID == 0 {
-		r.note(newMistake("create it first", "%s got %s that has never been stored, as %s", r.function.path, aOrAn(o), name))
+		r.note(newMistake("create it first", "%s got %s that has not been created, as %s", r.function.path, aOrAn(o), name))
 	}
 	return o
 }

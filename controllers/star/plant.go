@@ -22,15 +22,15 @@ func (w *vocabulary) plantMembers() []member {
 		{name: "cpu", params: "cluster", returns: "usage" + withError, call: readCPU, doc: "The CPU of the Pods under traffic, as kubectl top would show it."},
 	}
 	calls := []member{
-		{name: "postgres", doc: "The agent beside each instance, which is a Pod or its name. It answers while Postgres is down. One that is out of reach takes the whole timeout.", members: []member{
-			{name: "health", params: instance, returns: "health" + withError, slow: true, call: ask("health", api.Database.Health), doc: "Its role, its trouble if any, and its positions in the WAL."},
-			{name: "settings", params: instance, returns: "settings" + withError, slow: true, call: ask("settings", api.Database.Settings), doc: "Its parameters, on disk and in effect."},
-			{name: "disk", params: instance, returns: "disk" + withError, slow: true, call: ask("disk", api.Database.Disk), doc: "Its disk, there and then."},
+		{name: "postgres", doc: "The agent beside each instance. Name the instance by its Pod or the Pod's name. The agent answers while Postgres is down. A call to an unreachable one takes the whole timeout.", members: []member{
+			{name: "health", params: instance, returns: "health" + withError, slow: true, call: ask("health", api.Database.Health), doc: "The instance's role, its problem if it has one, and its positions in the WAL."},
+			{name: "settings", params: instance, returns: "settings" + withError, slow: true, call: ask("settings", api.Database.Settings), doc: "The instance's parameters, on disk and in effect."},
+			{name: "disk", params: instance, returns: "disk" + withError, slow: true, call: ask("disk", api.Database.Disk), doc: "The instance's current disk usage."},
 			{name: "run", params: `instance, command, target = "", parameters = None, version = 0, wait = 0, timeout = 1`, returns: anError, slow: true, call: command,
 				doc: "Gives a command: promote, demote or follow (a target to stream from), rewind, clone, resume-replay, drop-slot (a target's), configure (parameters), reload, restart, stop, start, " +
-					"prepare (a version), upgrade, swap or discard. Promote, rewind, clone and upgrade go on after the call, which waits for as long as wait says."},
+					"prepare (a version), upgrade, swap or discard. Promote, rewind, clone and upgrade continue after the call returns; wait sets how long the call waits for them."},
 		}},
-		{name: "git", doc: "The repository that holds the clusters' manifest. It tells no one of a commit.", members: []member{
+		{name: "git", doc: "The repository that holds the clusters' manifest. A commit sends no event.", members: []member{
 			{name: "fetch", returns: "commit" + withError, slow: true, call: fetch, doc: "The newest commit."},
 		}},
 	}
@@ -43,7 +43,7 @@ func (w *vocabulary) plantMembers() []member {
 		calls = append(calls, own...)
 	}
 	name := func(m member) string { return m.name }
-	group := member{name: "sensors", doc: "The last readings, which take no time and may be old.", members: decl.SortByName(sensors, sensorOrder, name)}
+	group := member{name: "sensors", doc: "The latest measurements. Reading them takes no time, but they may be old.", members: decl.SortByName(sensors, sensorOrder, name)}
 	return append([]member{group}, decl.SortByName(calls, callOrder, name)...)
 }
 

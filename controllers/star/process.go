@@ -69,7 +69,7 @@ func (p *process) run(worker *client.Context, key kube.Key, f *starlark.Function
 		}
 		return manager.Result{}, value.err
 	case starlark.Tuple:
-		return p.stop(newMistake("a call with an answer returns it with its error: write `answer, err = ctx.…`, and return err", "%s returned a tuple", f.Name()), f)
+		return p.stop(newMistake("this call returns a result and an error: write `answer, err = ctx.…`, and return err", "%s returned a tuple", f.Name()), f)
 	default:
 		return p.stop(newMistake("return nothing, an error, or ctx.requeue(after)", "%s returned %s", f.Name(), aOrAn(value)), f)
 	}
@@ -141,7 +141,7 @@ func (r rounds) Reconcile(worker *client.Context, _ kube.Key) (manager.Result, e
 func (p *process) handle(worker *client.Context, f *starlark.Function, key kube.Key, event starlark.Value) error {
 	result, err := p.run(worker, key, f, event)
 	if result.RequeueAfter > 0 {
-		_, err = p.stop(newMistake("an event comes once: to look again later, write reconcile", "%s is a handler, and returned a requeue", f.Name()), f)
+		_, err = p.stop(newMistake("an event is delivered only once: to check again later, write a reconcile function", "%s is a handler, and returned a requeue", f.Name()), f)
 	}
 	return err
 }

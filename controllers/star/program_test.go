@@ -79,7 +79,7 @@ func TestAScriptThatCannotRunIsRefusedWithItsLineAndACure(t *testing.T) {
 		`controller(autoscales = 3)` + idle:                    "autoscales cannot be an int",
 		`controller(autoscales = {"minReplicas": 200})` + idle: "minReplicas is above maxReplicas",
 		`controller(linear = True)` + idle:                     "runs on a timer",
-		`controller(handlers = {"Pod": len})` + idle:           "no function of two arguments",
+		`controller(handlers = {"Pod": len})` + idle:           "not a function of two arguments",
 		`controller("1m")` + idle:                              "only named arguments",
 		"controller()\ncontroller()" + idle:                    "2: controller() cannot be called here",
 		strings.Repeat("#", maxScriptBytes) + idle:             "past the limit of 256 KiB",

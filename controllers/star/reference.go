@@ -63,13 +63,13 @@ func Kinds() []Entry {
 func Values(parts []api.Binding) []Entry {
 	all := newShapes()
 	entries := []Entry{
-		{Name: "object", Form: strings.Join(objectFields, ", "), Doc: "The script's own copy of one. Set its fields, and then write it. A part with fields can be set from a dict, and None makes anything zero."},
-		{Name: "metadata", Form: strings.Join(metadataFields, ", "), Doc: "An object's. The last four are dicts and lists that can be changed in place. deletionTimestamp is None unless it is terminating."},
+		{Name: "object", Form: strings.Join(objectFields, ", "), Doc: "The script's own copy of an object. Set its fields, and then write it. A nested struct can be set from a dict, and None sets any field to its zero value."},
+		{Name: "metadata", Form: strings.Join(metadataFields, ", "), Doc: "An object's metadata. The last four fields are dicts and lists that can be changed in place. deletionTimestamp is None unless the object is terminating."},
 		{Name: "ownerReference", Form: all.of(reflect.TypeFor[kube.OwnerRef]()).outline(), Doc: "An item of ownerReferences."},
-		{Name: "key", Form: strings.Join(keyValue{}.AttrNames(), ", "), Doc: "What reconcile is given. It can be a dict's key."},
+		{Name: "key", Form: strings.Join(keyValue{}.AttrNames(), ", "), Doc: "The argument of reconcile. It can be used as a dict's key."},
 		{Name: "err", Form: strings.Join(new(callError).AttrNames(), ", "), Doc: "Why a call failed, or None. The reason is " + decl.Or(reasons) + "."},
 		{Name: "event", Form: strings.Join(changeFields, ", "),
-			Doc: fmt.Sprintf("What a handler is given. The type is %s, %s or %s, and old is None for the first. One of DiskUsage or InstanceHealth has %s.", kube.Added, kube.Modified, kube.Deleted, decl.And(noticeFields))},
+			Doc: fmt.Sprintf("The argument of a handler. The type is %s, %s or %s, and old is None for the first. A DiskUsage or InstanceHealth event has %s.", kube.Added, kube.Modified, kube.Deleted, decl.And(noticeFields))},
 	}
 	for _, a := range answers(parts) {
 		e := Entry{Name: a.name, Form: strings.Join(a.fields, ", "), Doc: a.doc}
@@ -109,6 +109,6 @@ func (s *shape) suffix() string {
 
 // Limits describes the limits that stop a runaway script.
 func Limits() string {
-	return fmt.Sprintf("A pass, or the top level, may take %d steps, make %d calls, nest functions %d deep and make %d MiB of values; ctx.memory may keep as much, and a number may have %d bits.",
+	return fmt.Sprintf("One reconcile, or the top level, may take %d steps, make %d calls, nest functions %d deep and allocate %d MiB of values. ctx.memory may hold the same amount, and a number may have %d bits.",
 		maxSteps, maxCalls, maxDepth, maxBytes>>20, maxBits)
 }

@@ -38,9 +38,9 @@ type tuning struct {
 func (o *tuning) fields() []decl.Field {
 	return append([]decl.Field{
 		decl.Option("reads", decl.Word(&o.reads, fromCache, fromServer, fromOwnWrites), "cache",
-			"Where get and list go, unless they say: the informer cache, the API server, or the cache once it has the script's own last write."),
-		decl.Option("resync", decl.DurationOrOff(&o.resync), "off", "A timer that queues every key, past backoff and predicates. It ticks from the controller's start."),
-		decl.Option("poll", decl.DurationOrOff(&o.poll), "off", "No event wakes reconcile. Instead it is called this often for each object that a live list finds, and a failed pass waits for the next round."),
+			"Where get and list read by default: the informer cache, the API server, or the cache once it contains the script's own last write."),
+		decl.Option("resync", decl.DurationOrOff(&o.resync), "off", "A timer that queues every key, bypassing backoff and predicates. It runs from the controller's start."),
+		decl.Option("poll", decl.DurationOrOff(&o.poll), "off", "Events do not trigger reconcile. Instead it is called this often for each object that a live list finds, and a failed reconcile waits for the next round."),
 	}, o.Fields(kube.WithDeclared(api.Kinds, o.ownKinds)...)...)
 }
 
@@ -120,27 +120,27 @@ func (s *settings) fields(parts []api.Binding) []decl.Field {
 	onRestart := decl.OneOf(&s.onRestart, decl.Choice[manager.Predicate]{Word: "ignore", Value: manager.NotListed}, decl.Choice[manager.Predicate]{Word: "replay"})
 	cloud := decl.List(&s.cloud, func(p *string) decl.Type { return decl.Word(p, inBalancer, inStack, inNotifications) })
 	return slices.Concat([]decl.Field{
-		decl.Option("reconciles", s.kindType(&s.primary), api.Clusters.Name, "The kind whose keys reconcile gets: each one at the start, and whenever it changes."),
+		decl.Option("reconciles", s.kindType(&s.primary), api.Clusters.Name, "The kind whose keys are passed to reconcile: each object at startup, and whenever it changes."),
 		decl.Option("owns", s.kindList(&s.owns), "", `The kinds whose changes queue their owner. By default ["Pod"], or none if it reconciles one of the scenario's own kinds.`),
 		decl.Option("watches", s.kindList(&s.watches, api.DiskUsage, api.InstanceHealth, readySamples), "",
-			"The kinds whose changes queue the cluster that their label names, or with no label all in their namespace. Sensors too: DiskUsage as a disk crosses diskThreshold, InstanceHealth as an instance's changes, and ready on each sample."),
-		decl.Option("caches", s.kindList(&s.caches, api.DiskUsage), "", "The kinds that it keeps a cache of, and that wake nothing."),
+			"The kinds whose changes queue the cluster that their label names or, without a label, all clusters in their namespace. Sensors can be listed too: DiskUsage when a disk crosses diskThreshold, InstanceHealth when an instance's health changes, and ready on each sample."),
+		decl.Option("caches", s.kindList(&s.caches, api.DiskUsage), "", "The kinds that are cached, but do not trigger a reconcile."),
 		decl.Option(handlersKey, decl.Type{Name: "functions by kind"}, "",
-			`Edge-triggered code, as in {"Pod": on_pod}, for a kind, DiskUsage or InstanceHealth. Each is called with (ctx, event), once, in order, and never again if it fails. With handlers, reconcile may be left out.`),
-		decl.Option("onRestart", onRestart, "ignore", "What handlers get of the list that a restart begins with: nothing, or a replay of it as adds."),
-		decl.Option("diskThreshold", decl.Percentage(&s.threshold, 1, 100), "80%", "How full a disk is when DiskUsage tells of it."),
+			`Edge-triggered handlers, as in {"Pod": on_pod}, for a kind, DiskUsage or InstanceHealth. Each is called with (ctx, event), once and in order, and is not retried if it fails. With handlers, reconcile is optional.`),
+		decl.Option("onRestart", onRestart, "ignore", "What handlers receive from the initial list after a restart: nothing, or an add event for each object."),
+		decl.Option("diskThreshold", decl.Percentage(&s.threshold, 1, 100), "80%", "The disk usage at which a DiskUsage event is sent."),
 	}, s.tuning.fields(), []decl.Field{
 		decl.Option("makesPods", decl.Bool(&s.makesPods).OnSet(func() { s.podsGiven = true }), "",
-			"Whether the Pods are its job, as they are unless it autoscales or reconciles one of the scenario's own kinds. If they are nobody's, the lane gets a controller alongside that makes them."),
-		decl.Option("database", decl.Bool(&s.database), "false", "Whether it needs a database. That starts as operator would have left it, with the primary named in the status."),
-		decl.Option("fencing", decl.Bool(&s.fencing), "true", "Whether that database starts with a Lease, which its primary must hold to take writes."),
-		decl.Option("autoscales", optionsOf(&s.scaler, "target", "tolerance", "minReplicas", "maxReplicas"), "", "Says that it sets spec.replicas by the CPU, and what it is after, by which it is judged."),
-		decl.Option("cloud", cloud, "", "What it keeps in the cloud for each cluster, of balancer, stack and notifications. A resource counts as a leak unless a step in status.cloud has its id."),
-		decl.Option("finalizers", decl.List(&s.finalizers, decl.Text), "", "Those that it puts on a cluster. With cloud, a cluster starts with them, and must not be left terminating."),
-		decl.Option("rollsOut", optionsOf(&s.roller, "maxSurge", "maxUnavailable", "progressDeadline"), "", "Says that it makes its Pods through ReplicaSets, and the bounds that it promises."),
-		decl.Option("syncs", optionsOf(&s.syncer, "ignoreDifferences"), "", "Says that it applies what is in Git."),
+			"Whether the script manages the Pods. By default it does, unless it autoscales or reconciles one of the scenario's own kinds. If no controller manages them, one is added alongside."),
+		decl.Option("database", decl.Bool(&s.database), "false", "Whether the script needs a database. The database starts as the operator would have left it, with the primary named in the status."),
+		decl.Option("fencing", decl.Bool(&s.fencing), "true", "Whether that database starts with a Lease, which its primary must hold to accept writes."),
+		decl.Option("autoscales", optionsOf(&s.scaler, "target", "tolerance", "minReplicas", "maxReplicas"), "", "Declares that the script sets spec.replicas from the CPU, and gives the target by which it is judged."),
+		decl.Option("cloud", cloud, "", "What the script keeps in the cloud for each cluster: any of balancer, stack and notifications. A resource counts as a leak unless a step in status.cloud has its id."),
+		decl.Option("finalizers", decl.List(&s.finalizers, decl.Text), "", "The finalizers that the script puts on a cluster. With cloud, a cluster starts with them, and must not be left terminating."),
+		decl.Option("rollsOut", optionsOf(&s.roller, "maxSurge", "maxUnavailable", "progressDeadline"), "", "Declares that the script creates its Pods through ReplicaSets, and gives the bounds that it guarantees."),
+		decl.Option("syncs", optionsOf(&s.syncer, "ignoreDifferences"), "", "Declares that the script applies the manifest in Git."),
 		decl.Option("linear", decl.Bool(&s.linear), "false", "Whether it can drive a plant that is a transfer function. It needs poll."),
-		decl.Option("needs", needList, "", "More parts of the plant, of "+decl.And(decl.Names(needs, partName))+"."),
+		decl.Option("needs", needList, "", "Additional parts of the plant, from "+decl.And(decl.Names(needs, partName))+"."),
 	})
 }
 
@@ -229,7 +229,7 @@ func (s *settings) setHandlers(v starlark.Value) error {
 		}
 		h.function, _ = value.(*starlark.Function)
 		if h.kind == nil || h.function == nil || !takes(h.function, 2) {
-			return newMistake(hint, "the handler of %s is no function of two arguments", name)
+			return newMistake(hint, "the handler of %s is not a function of two arguments", name)
 		}
 		s.handlers = append(s.handlers, h)
 	}

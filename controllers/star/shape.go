@@ -279,7 +279,7 @@ func asDuration(name string, v starlark.Value) (time.Duration, error) {
 const maxEntries = 32
 
 func tooMany(name string) error {
-	return newMistake("look for one that is added in every pass", "%s is past the limit of %d entries", name, maxEntries)
+	return newMistake("look for an entry that is added in every reconcile", "%s is past the limit of %d entries", name, maxEntries)
 }
 
 func asLabels(name string, v starlark.Value) (kube.Labels, error) {

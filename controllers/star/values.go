@@ -64,7 +64,7 @@ func noField(v starlark.HasAttrs, name string) error {
 // compareUnordered implements == and != for values that have no order, and refuses the other comparisons.
 func compareUnordered(op syntax.Token, v starlark.Value, same bool) (bool, error) {
 	if op != syntax.EQL && op != syntax.NEQ {
-		return false, newMistake("compare one of its fields, as in sorted(pods, key = lambda pod: pod.metadata.name)", "%s has no order", aOrAn(v))
+		return false, newMistake("compare one of its fields, as in sorted(pods, key = lambda pod: pod.metadata.name)", "%s cannot be ordered", aOrAn(v))
 	}
 	return same == (op == syntax.EQL), nil
 }

@@ -22,7 +22,7 @@ type Design struct {
 func (d *Design) Fields() []decl.Field {
 	return []decl.Field{
 		decl.Option("maxSurge", allowance(&d.strategy.MaxSurge, api.MaxReplicas), "25%", "How many Pods a rollout may add above the replicas. A percentage rounds up."),
-		decl.Option("maxUnavailable", allowance(&d.strategy.MaxUnavailable, 100), "25%", "How many fewer may be ready. A percentage rounds down. It cannot be 0 if maxSurge is. If only rounding makes both 0, it is 1."),
+		decl.Option("maxUnavailable", allowance(&d.strategy.MaxUnavailable, 100), "25%", "How many Pods may be unavailable during a rollout. A percentage rounds down. It cannot be 0 if maxSurge is 0. If rounding makes both 0, it is 1."),
 		decl.Option("progressDeadline", decl.Period(&d.strategy.Deadline).OrWord("off", func() { d.strategy.Deadline = 0 }), "10m",
 			"After this long with no progress the status says ProgressDeadlineExceeded. Nothing is rolled back."),
 		decl.Option("revisionHistoryLimit", decl.Count(&d.history, 0, 1000), "10", "How many empty ReplicaSets are kept to roll back to."),

@@ -105,7 +105,7 @@ func (s *System) advance(kind api.ChildKind, of *kube.Meta, attempt *start) {
 		attempt.begun, attempt.backoff = false, min(max(2*attempt.backoff, backoffFirst), backoffMax)
 		s.server.Recorder.EmitCause(record.Event{
 			Type: record.Plant, Notable: true, Actor: record.World, Kind: kind.Name, Name: child.Name, Reason: "refused", Wait: record.Time(attempt.backoff),
-			Text: "fails to start, as " + child.Status.Lacks,
+			Text: "fails to start, because " + child.Status.Lacks,
 		})
 		attempt.timer.After(attempt.backoff)
 	case attempt.begun:
@@ -122,7 +122,7 @@ func (s *System) missingDependency(kind api.ChildKind, child api.Child) string {
 	cluster := api.ClusterOf(&child.Meta)
 	switch {
 	case kind == api.Logins && !s.serves(cluster):
-		return "no Pod serves"
+		return "no Pod is serving"
 	case kind == api.Proxies && api.Logins.View(s.server.Get(api.Logins.Kind, api.ChildKey(api.Logins, cluster))).Status.Password != child.Spec.Password:
 		return "no Login has its password"
 	default:

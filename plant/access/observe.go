@@ -14,9 +14,9 @@ import (
 )
 
 var metrics = []plant.Metric{
-	plant.MetricOf(decl.Metric{Name: "timeLockedOut", Unit: decl.Seconds, Headline: true, Doc: "The time in which some cluster was locked out."},
+	plant.MetricOf(decl.Metric{Name: "timeLockedOut", Unit: decl.Seconds, Headline: true, Doc: "The time during which any cluster was locked out."},
 		func(d *lockouts, _ *manager.Group) float64 { return d.time.Total.Seconds() }),
-	plant.MetricOf(decl.Metric{Name: "falseStarts", Whole: true, Headline: true, Doc: "The times that a Login or a Proxy failed to start, for want of what it depends on."},
+	plant.MetricOf(decl.Metric{Name: "falseStarts", Summed: true, Whole: true, Headline: true, Doc: "How often a Login or a Proxy failed to start because a dependency was not ready."},
 		func(d *lockouts, _ *manager.Group) float64 { return float64(d.falseStarts) }),
 }
 
@@ -140,7 +140,7 @@ func (d *lockouts) hold(p *plant.Problem) record.Hold {
 		case child.Spec != secret.Spec:
 			return p.HoldFor(api.AccessPart)
 		case child.Status.Lacks != "":
-			return record.Hold{Code: "false-start", Holder: "the children", Text: child.Name + " had started before what it depends on, and was backing off"}
+			return record.Hold{Code: "false-start", Holder: "the children", Text: child.Name + " had started before its dependency was ready, and was backing off"}
 		default:
 			return record.Hold{Code: "child-start", Holder: "the children", Routine: true, Text: "the Login and the Proxy were starting"}
 		}

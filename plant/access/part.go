@@ -9,7 +9,7 @@ import (
 
 // Part is a shared Secret, and each cluster's Login and Proxy.
 var Part = &plant.Part{
-	Name: api.AccessPart, Keys: []string{"cluster.secret"}, Hint: "add a stack controller", Duty: "looks after the Logins and Proxies",
+	Name: api.AccessPart, Keys: []string{"cluster.secret"}, Hint: "add a stack controller", Duty: "manages the Logins and Proxies",
 	Script: &api.Binding{InNeeds: true},
 	Spec:   func(to, from *api.ClusterSpec) { to.Secret = from.Secret },
 	Start: func(p *plant.Plant) {
@@ -17,7 +17,7 @@ var Part = &plant.Part{
 	},
 	Actions: []plant.ActionType{
 		{Name: "rotateSecret", New: plant.NewAction[rotateSecret], Example: "{}",
-			Doc: "Gives the shared Secret a new password, in every namespace, and makes it again if it is gone."},
+			Doc: "Gives the shared Secret a new password, in every namespace, and recreates the Secret if it was deleted."},
 	},
 	Signals: signals, Metrics: metrics, Observe: observe,
 }

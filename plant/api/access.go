@@ -58,7 +58,7 @@ func childKind(name string) ChildKind {
 		case c.Status.Password == c.Spec.Password:
 			return "runs with " + c.Spec.String()
 		case c.Status.Lacks != "":
-			return "cannot start, as " + c.Status.Lacks
+			return "cannot start, because " + c.Status.Lacks
 		default:
 			return "starts with " + c.Spec.String()
 		}

@@ -190,7 +190,7 @@ func (s ClusterStatus) describeChanges(old ClusterStatus) (changed []string) {
 		changed = append(changed, fmt.Sprintf("an upgrade to %d has begun", s.UpgradingTo))
 	}
 	if s.RestartedAt != old.RestartedAt && s.RestartedAt != 0 {
-		changed = append(changed, s.Primary+" is restarting on purpose")
+		changed = append(changed, s.Primary+" is restarting as planned")
 	}
 	if s.ReadyReplicas != old.ReadyReplicas {
 		changed = append(changed, fmt.Sprintf("%d are ready", s.ReadyReplicas))

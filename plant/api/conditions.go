@@ -63,7 +63,7 @@ func (c Conditions) describeChanges(old Conditions) []string {
 		case now.Message == "":
 			return []string{now.Type}
 		default:
-			return []string{"not " + now.Type + ", as " + now.Message}
+			return []string{"not " + now.Type + ", because " + now.Message}
 		}
 	}
 	return nil

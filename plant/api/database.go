@@ -154,7 +154,7 @@ func (h Health) State() string {
 	case h.Held:
 		return "stopped"
 	case !h.Up && h.Trouble != "":
-		return "down, as " + string(h.Trouble)
+		return "down, because " + string(h.Trouble)
 	case !h.Up:
 		return "down"
 	case h.Data == PrimaryData && h.Fenced:

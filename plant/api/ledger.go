@@ -118,7 +118,7 @@ func (s CloudStatus) describeChanges(old CloudStatus) []string {
 
 func (l Ledger) describeChanges(old Ledger, whole string, types []CloudType) (changed []string) {
 	if l.Rollback.Because != old.Rollback.Because && l.Rollback.Because != "" {
-		changed = append(changed, fmt.Sprintf("the %s is to be undone, as %s", whole, l.Rollback.Because))
+		changed = append(changed, fmt.Sprintf("the %s will be undone, because %s", whole, l.Rollback.Because))
 	}
 	for i, what := range types {
 		switch step := l.Steps[i]; {
@@ -126,7 +126,7 @@ func (l Ledger) describeChanges(old Ledger, whole string, types []CloudType) (ch
 		case step.State == StepNew:
 			changed = append(changed, fmt.Sprintf("there is no %s", what))
 		case step.State == StepMarked:
-			changed = append(changed, fmt.Sprintf("the %s has been asked for", what))
+			changed = append(changed, fmt.Sprintf("the %s has been requested", what))
 		case step.State == StepMade:
 			changed = append(changed, fmt.Sprintf("the %s is %s", what, step.ID))
 		case step.State == StepReady:

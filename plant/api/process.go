@@ -55,8 +55,8 @@ const MaxLevel = 1e9
 func (l *Limits) Type() decl.Type {
 	return decl.Mapping(func() []decl.Field {
 		return []decl.Field{
-			decl.Option("min", decl.Number(&l.Min, -MaxLevel, MaxLevel).OrWord("off", func() { l.Min = Unlimited.Min }), "off", "The least value."),
-			decl.Option("max", decl.Number(&l.Max, -MaxLevel, MaxLevel).OrWord("off", func() { l.Max = Unlimited.Max }), "off", "The greatest value."),
+			decl.Option("min", decl.Number(&l.Min, -MaxLevel, MaxLevel).OrWord("off", func() { l.Min = Unlimited.Min }), "off", "The minimum value."),
+			decl.Option("max", decl.Number(&l.Max, -MaxLevel, MaxLevel).OrWord("off", func() { l.Max = Unlimited.Max }), "off", "The maximum value."),
 		}
 	}).Checked(func() *decl.Problem {
 		if l.Max < l.Min {

@@ -17,7 +17,7 @@ import (
 func Image(p *string) decl.Type {
 	return decl.Text(p).Where(func(name string) *decl.Problem {
 		if name == "" || len(name) > 255 || strings.ContainsFunc(name, func(r rune) bool { return r <= ' ' || r > '~' }) {
-			return &decl.Problem{What: fmt.Sprintf("%q cannot name an image", name), Hint: "write a tag with no spaces, such as v2 or postgres:17.2"}
+			return &decl.Problem{What: fmt.Sprintf("%q is not a valid image name", name), Hint: "write a tag with no spaces, such as v2 or postgres:17.2"}
 		}
 		return nil
 	})

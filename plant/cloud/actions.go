@@ -26,7 +26,7 @@ type resizeBalancer struct {
 
 func (a *resizeBalancer) Type() decl.Type {
 	return decl.Mapping(func() []decl.Field {
-		return []decl.Field{decl.Required("size", decl.Count(&a.size, 0, api.MaxReplicas), "Its new size. The right one is its cluster's replicas."), a.ClustersField()}
+		return []decl.Field{decl.Required("size", decl.Count(&a.size, 0, api.MaxReplicas), "The balancer's new size. The correct size is its cluster's replicas."), a.ClustersField()}
 	}).Short("size")
 }
 
@@ -47,8 +47,8 @@ type deleteResource struct {
 func (a *deleteResource) Type() decl.Type {
 	return decl.Mapping(func() []decl.Field {
 		return []decl.Field{
-			decl.Option("type", decl.Word(&a.which, api.CloudTypes...), string(api.Balancer), "Which of the cluster's. What depends on it goes too."),
-			decl.Option("id", decl.Text(&a.id), "", "In place of type: the one resource with this ID, such as balancer-2."),
+			decl.Option("type", decl.Word(&a.which, api.CloudTypes...), string(api.Balancer), "Which of the cluster's resources to delete. Resources that depend on it are deleted too."),
+			decl.Option("id", decl.Text(&a.id), "", "Instead of type: the one resource with this ID, such as balancer-2."),
 			a.ClustersField(),
 		}
 	}).Short("type")

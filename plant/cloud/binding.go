@@ -13,18 +13,18 @@ const timeoutParam = ", timeout = 30"
 
 var binding = &api.Binding{
 	InNeeds: true, Noun: "a cloud", Hint: `say what the script keeps there, as in controller(cloud = ["balancer"])`,
-	Group: "cloud", Doc: "A provider's API, with no watches and no owners. Its reads lag, and a write that fails may have landed. It needs cloud in controller().",
+	Group: "cloud", Doc: "A cloud provider's API, with no watches and no owner references. Its reads lag, and a write that fails may still have taken effect. It needs cloud in controller().",
 	Calls: []api.Function{
 		{Name: "create", Params: `type, cluster, size = 0, parent = "", token = "", attempt = 0` + timeoutParam, Words: map[string][]string{"type": typeNames()}, Returns: "id", Slow: true, Func: clientFactory.create,
-			Doc: "Orders a resource, tagged with the cluster and the attempt: a balancer, or a stack's network, subnet, server, endpoint and record, each the parent of the next. A repeat of a token makes nothing, and gets the first answer."},
-		{Name: "get", Params: "id" + timeoutParam, Returns: "resource", Slow: true, Func: clientFactory.get, Doc: "Reads one. A new one may be NotFound for a while."},
-		{Name: "find", Params: "cluster" + timeoutParam, Returns: "resources", Slow: true, Func: clientFactory.find, Doc: "Lists what is tagged with the cluster's UID, oldest first."},
+			Doc: "Creates a resource, tagged with the cluster and the attempt: a balancer, or a stack's network, subnet, server, endpoint and record, each the parent of the next. Repeating a token creates nothing, and returns the first result."},
+		{Name: "get", Params: "id" + timeoutParam, Returns: "resource", Slow: true, Func: clientFactory.get, Doc: "Reads one resource. A new one may be NotFound for a while."},
+		{Name: "find", Params: "cluster" + timeoutParam, Returns: "resources", Slow: true, Func: clientFactory.find, Doc: "Lists the resources that are tagged with the cluster's UID, oldest first."},
 		{Name: "resize", Params: "id, size" + timeoutParam, Slow: true, Func: clientFactory.resize, Doc: "Sets a balancer's size, which should be its cluster's replicas."},
-		{Name: "delete", Params: "id" + timeoutParam, Slow: true, Func: clientFactory.delete, Doc: "Deletes one. It is a Conflict while that is another's parent."},
-		{Name: "notify", Params: `cluster, token = ""` + timeoutParam, Returns: "id", Slow: true, Func: clientFactory.notify, Doc: "Announces the cluster's generation, which cannot be taken back."},
-		{Name: "findSent", Params: "cluster" + timeoutParam, Returns: "id", Slow: true, Func: clientFactory.findSent, Doc: `Looks that announcement up in the provider's log. The id is "" if it is not there.`},
+		{Name: "delete", Params: "id" + timeoutParam, Slow: true, Func: clientFactory.delete, Doc: "Deletes one resource. It is a Conflict while the resource is the parent of another."},
+		{Name: "notify", Params: `cluster, token = ""` + timeoutParam, Returns: "id", Slow: true, Func: clientFactory.notify, Doc: "Announces the cluster's generation. This cannot be undone."},
+		{Name: "findSent", Params: "cluster" + timeoutParam, Returns: "id", Slow: true, Func: clientFactory.findSent, Doc: `Finds that announcement in the provider's log. The id is "" if it is not there.`},
 	},
-	Values: []api.Value{{Name: "resource", Type: reflect.TypeFor[api.CloudResource](), Doc: "Something in the cloud."}},
+	Values: []api.Value{{Name: "resource", Type: reflect.TypeFor[api.CloudResource](), Doc: "A cloud resource."}},
 }
 
 func typeNames() []string {

@@ -124,7 +124,7 @@ func (c *cloudClient) Find(ctx *client.Context, owner api.Tags) ([]api.CloudReso
 		}
 		return fmt.Sprintf("the tag of %s is on %s", owner.Cluster, cmp.Or(strings.Join(ids, ", "), "nothing"))
 	}}
-	err := c.call(ctx, client.Call{Verb: kube.VerbList, Name: "tags"}, func() string { return "list what has the tag of " + owner.Cluster }, func() (fmt.Stringer, error) {
+	err := c.call(ctx, client.Call{Verb: kube.VerbList, Name: "tags"}, func() string { return "list the resources tagged with " + owner.Cluster }, func() (fmt.Stringer, error) {
 		for _, r := range c.service.Audit.account(owner.UID).resources {
 			seen, found, _ := r.read(ctx.Now())
 			answer.stale = answer.stale || found == r.deleted

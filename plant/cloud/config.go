@@ -20,12 +20,12 @@ type Config struct {
 // Fields declares the options.
 func (c *Config) Fields() []decl.Field {
 	return []decl.Field{
-		decl.Option("latency", decl.Delay(&c.Latency), "200ms", "One call, there and back. It takes effect halfway."),
-		decl.Option("provisionTime", decl.Delay(&c.ProvisionTime), "10s", "From a create until the resource is ready."),
+		decl.Option("latency", decl.Delay(&c.Latency), "200ms", "The round-trip time of one call. The call takes effect halfway through."),
+		decl.Option("provisionTime", decl.Delay(&c.ProvisionTime), "10s", "The time from a create until the resource is ready."),
 		decl.Option("readLag", decl.Delay(&c.ReadLag), "0s", "How long a change takes to show in gets and lists. Writes and tokens never lag."),
-		decl.Option("qps", decl.Number(&c.QPS, 0.001, 1e9).OrWord("off", func() { c.QPS = 0 }), "off", "The calls a second that it serves, to all callers together. It answers the rest with TooManyRequests."),
-		decl.Option("burst", decl.Count(&c.Burst, 1, 1_000_000), "10", "How many it serves at once before qps applies."),
+		decl.Option("qps", decl.Number(&c.QPS, 0.001, 1e9).OrWord("off", func() { c.QPS = 0 }), "off", "The calls per second that the cloud serves, for all callers together. It rejects the rest with TooManyRequests."),
+		decl.Option("burst", decl.Count(&c.Burst, 1, 1_000_000), "10", "How many calls it serves at once before qps applies."),
 		decl.Option("tokenLifetime", decl.Period(&c.TokenLifetime).OrWord("forever", func() { c.TokenLifetime = 0 }), "forever", "How long it remembers an idempotency token."),
-		decl.Option("provisioned", decl.Bool(&c.Provisioned), "true", "Whether the clusters of time 0 have what their controllers would have made for them. If not, the cloud starts empty."),
+		decl.Option("provisioned", decl.Bool(&c.Provisioned), "true", "Whether the clusters at time 0 already have the resources that their controllers would create. If not, the cloud starts empty."),
 	}
 }

@@ -33,7 +33,7 @@ func (c *cloudObserver) updateFinding(cluster kube.Key) {
 	}
 }
 
-const changedOutside = "a change in the cloud is no event"
+const changedOutside = "a change in the cloud sends no event"
 
 func (c *cloudObserver) hold(p *plant.Problem) record.Hold {
 	hold := p.HoldFor(api.CloudPart)

@@ -14,12 +14,12 @@ import (
 
 var metrics = []plant.Metric{
 	cloudCount("leaks", "Cloud resources that no cluster's status names at the end, except those that a running reconcile has just created.", leaks),
-	cloudCount("duplicates", "Cloud resources made for a cluster that had one of that type, and notifications sent again.", func(s *Service) int { return s.Audit.Duplicates }),
+	cloudCount("duplicates", "Cloud resources created for a cluster that already had one of that type, and notifications that were sent again.", func(s *Service) int { return s.Audit.Duplicates }),
 	cloudCount("notifications", "Notifications that the cloud sent.", func(s *Service) int { return s.Stats.Notifications }),
 	cloudCount("cloudCalls", "Calls to the cloud, by all of the lane's controllers.", func(s *Service) int { return s.Stats.Calls }),
-	cloudCount("cloudErrors", "Those of them that failed or timed out.", func(s *Service) int { return s.Stats.Errors }),
-	cloudCount("cloudThrottled", "Those that failed with TooManyRequests.", func(s *Service) int { return s.Stats.Throttled }),
-	plant.MetricOf(decl.Metric{Name: "driftTime", Unit: decl.Seconds, Headline: true, Doc: "The time in which some cluster was out of sync with the cloud."},
+	cloudCount("cloudErrors", "Calls to the cloud that failed or timed out.", func(s *Service) int { return s.Stats.Errors }),
+	cloudCount("cloudThrottled", "Calls to the cloud that failed with TooManyRequests.", func(s *Service) int { return s.Stats.Throttled }),
+	plant.MetricOf(decl.Metric{Name: "driftTime", Unit: decl.Seconds, Headline: true, Doc: "The time during which any cluster was out of sync with the cloud."},
 		func(c *cloudObserver, _ *manager.Group) float64 { return c.driftTime.Total.Seconds() }),
 }
 
@@ -29,7 +29,7 @@ func leaks(s *Service) int {
 }
 
 func cloudCount(name, doc string, of func(*Service) int) plant.Metric {
-	return plant.MetricOf(decl.Metric{Name: name, Doc: doc, Whole: true, Headline: true},
+	return plant.MetricOf(decl.Metric{Name: name, Doc: doc, Whole: true, Headline: true, Summed: true},
 		func(c *cloudObserver, _ *manager.Group) float64 { return float64(of(c.Service)) })
 }
 
@@ -90,7 +90,7 @@ func (c *cloudObserver) finish(*record.Lane) (string, sim.Cause) {
 		c.lane.DefaultOutcome = "stayed in sync with the cloud"
 	}
 	if count, id, cause := c.Audit.Leaks(); count > 0 && !c.lane.Stopped {
-		detail := "no cluster accounts for " + string(id)
+		detail := "no cluster's status names " + string(id)
 		if more := count - 1; more > 0 {
 			detail += fmt.Sprintf(" and %d more", more)
 		}

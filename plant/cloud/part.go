@@ -10,7 +10,7 @@ import (
 
 // Part is a provider outside Kubernetes.
 var Part = &plant.Part{
-	Name: api.CloudPart, Keys: []string{"plant.cloud"}, Hint: "add a controller that calls the cloud, such as provisioner", Duty: "looks after the cloud",
+	Name: api.CloudPart, Keys: []string{"plant.cloud"}, Hint: "add a controller that calls the cloud, such as provisioner", Duty: "manages the cloud resources",
 	Options: plant.Options{Plant: func(c *plant.Config) []decl.Field {
 		return []decl.Field{decl.Section("cloud", decl.Mapping(plant.OptionsOf[Config](c).Fields), "A simulated provider outside Kubernetes, for a provisioner, a saga or a notifier to call.")}
 	}},
@@ -24,9 +24,9 @@ var Part = &plant.Part{
 	Script: binding,
 	Actions: []plant.ActionType{
 		{Name: "resizeBalancer", New: plant.NewAction[resizeBalancer], Example: "{size: 1}",
-			Doc: "Someone resizes a load balancer in the cloud's console. No event tells of it."},
+			Doc: "Someone resizes a load balancer in the cloud's console. This sends no event."},
 		{Name: "deleteResource", New: plant.NewAction[deleteResource], Example: "{type: balancer}", Offers: offerDelete,
-			Doc: "Someone deletes a resource in the cloud's console. No event tells of it."},
+			Doc: "Someone deletes a resource in the cloud's console. This sends no event."},
 	},
 	Signals: signals, Metrics: metrics, Observe: observe,
 	Invariants: []decl.Invariant{
@@ -42,9 +42,9 @@ const (
 )
 
 var signals = []decl.Signal{
-	resources:  {Name: "resources", Unit: decl.Resources, Doc: "The resources that exist in the cloud."},
-	unrecorded: {Name: "unrecorded", Unit: decl.Resources, Doc: "Those of them that no cluster's status names. Each is so for a moment after its create; one that stays so is a leak."},
-	outOfSync:  {Name: outOfSyncSignal, Unit: decl.Clusters, Doc: "The clusters that lack what their controllers undertake in the cloud: resources recorded, ready and of the right size, their spec announced or, once deleted, their cleanup."},
+	resources:  {Name: "resources", Summed: true, Unit: decl.Resources, Doc: "The resources that exist in the cloud."},
+	unrecorded: {Name: "unrecorded", Summed: true, Unit: decl.Resources, Doc: "The cloud resources that no cluster's status names. Every resource is unrecorded for a moment after its creation; one that stays unrecorded is a leak."},
+	outOfSync:  {Name: outOfSyncSignal, Unit: decl.Clusters, Doc: "The clusters whose cloud state is incomplete: a resource is not recorded, not ready or the wrong size, the spec has not been announced, or a deleted cluster has not been cleaned up."},
 }
 
 func serviceOf(p *plant.Plant) *Service { return plant.Model[*Service](p) }

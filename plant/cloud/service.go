@@ -91,7 +91,7 @@ func (s *Service) idempotently(owner api.Tags, token string, do func() (api.Clou
 	now, life := s.kernel.Now(), s.config.TokenLifetime
 	first, known := s.tokens[token]
 	if known && (life == 0 || now-first.at < life) {
-		s.emit(s.Audit.account(owner.UID), first.id, "", reasonReplayed, "is not made again, as the cloud knew the token")
+		s.emit(s.Audit.account(owner.UID), first.id, "", reasonReplayed, "is not created again, because the cloud recognized the token")
 		return first.id, nil
 	}
 	call := s.kernel.Cause()
@@ -122,7 +122,7 @@ func (s *Service) create(order api.Order) (api.CloudID, error) {
 		r.created = s.changed(r, record.Added, "is created for "+a.Name)
 	} else {
 		first := a.resources[duplicate]
-		r.created = s.changed(r, record.Added, fmt.Sprintf("is created for %s, which has %s already", a.Name, first.ID))
+		r.created = s.changed(r, record.Added, fmt.Sprintf("is created for %s, which already has %s", a.Name, first.ID))
 		s.Audit.duplicate(a, fmt.Sprintf("%s has both %s and %s", a.Name, first.ID, r.ID), first.created)
 	}
 	defer s.kernel.SetCause(s.kernel.Cause())

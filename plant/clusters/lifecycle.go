@@ -22,7 +22,7 @@ type deleteCluster struct {
 func (a *deleteCluster) Type() decl.Type {
 	return decl.Mapping(func() []decl.Field {
 		return []decl.Field{decl.Option("propagation", decl.Word(&a.propagation, kube.Background, kube.Foreground, kube.Orphan), "background",
-			"Whether its dependents are collected after it has gone, or before, or not at all."), a.ClustersField()}
+			"Whether the cluster's dependents are deleted after it, before it, or not at all."), a.ClustersField()}
 	}).Short("propagation")
 }
 
@@ -87,7 +87,7 @@ type removeFinalizer struct {
 
 func (a *removeFinalizer) Type() decl.Type {
 	return decl.Mapping(func() []decl.Field {
-		return []decl.Field{decl.Option("name", decl.Text(&a.name), "", "Which one. By default, all of them."), a.ClustersField()}
+		return []decl.Field{decl.Option("name", decl.Text(&a.name), "", "The finalizer to remove. By default, all of them."), a.ClustersField()}
 	}).Short("name")
 }
 

@@ -38,8 +38,8 @@ func (o *onObjects) fields(kinds ...childKind) []decl.Field {
 		choices = append(choices, decl.Choice[childKind]{Word: kind.Name, Value: kind, Also: kind.Aliases})
 	}
 	return []decl.Field{
-		decl.Required("kind", decl.OneOf(&o.kind, choices...), "Of which kind."),
-		decl.Option("name", decl.Text(&o.name), "", "Which one. By default, all that the cluster has."),
+		decl.Required("kind", decl.OneOf(&o.kind, choices...), "The kind of the object."),
+		decl.Option("name", decl.Text(&o.name), "", "The object's name. By default, all of the cluster's objects of that kind."),
 		o.ClustersField(),
 	}
 }

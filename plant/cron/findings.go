@@ -10,7 +10,7 @@ import (
 func (b *backups) startFindings() {
 	f := record.Finding{Code: "backup-schedule", Name: "wrong backup schedule", Signal: "backupAge"}
 	hold := func(p *plant.Problem) record.Hold { return p.HoldFor(api.CronPart) }
-	b.finding = b.lane.DriftCondition(api.CronPart, f, hold, plant.OpenOr("has not been backed up as its spec asks since %s: %s", "put the backup's CronJob right after %s"))
+	b.finding = b.lane.DriftCondition(api.CronPart, f, hold, plant.OpenOr("has not been backed up on schedule since %s: %s", "repaired the backup's CronJob after %s"))
 }
 
 func (b *backups) reportMissed(c *clusterBackups, why string, missed sim.Cause) {
@@ -24,7 +24,7 @@ func (b *backups) reportMissed(c *clusterBackups, why string, missed sim.Cause) 
 	}
 	f := record.Finding{
 		Code: "missed-backup", Name: "missed backup", Harm: record.Hazard, Severity: record.Degrading, Signal: "backupAge", Unit: "backups", Size: 1,
-		Metrics: []string{"missedBackups", "backups"}, Because: "at " + o.When(record.Time(o.Kernel.Now())) + " one fell due while " + why,
+		Metrics: []string{"missedBackups", "backups"}, Because: "at " + o.When(record.Time(o.Kernel.Now())) + " a backup was due while " + why,
 	}
 	var hold record.Hold
 	if p := b.finding.Open[o.Census.Named(c.cluster)]; p != nil && o.Ledger.Sampling() {

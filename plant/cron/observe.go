@@ -14,9 +14,9 @@ import (
 )
 
 var metrics = []plant.Metric{
-	plant.MetricOf(decl.Metric{Name: "backups", Whole: true, Headline: true, Doc: "The backups that were taken."},
+	plant.MetricOf(decl.Metric{Name: "backups", Summed: true, Whole: true, Headline: true, Doc: "The backups that were taken."},
 		func(b *backups, _ *manager.Group) float64 { return float64(b.taken) }),
-	plant.MetricOf(decl.Metric{Name: "missedBackups", Whole: true, Headline: true, Doc: "The times that a cluster's spec called for a backup, and none was taken."},
+	plant.MetricOf(decl.Metric{Name: "missedBackups", Summed: true, Whole: true, Headline: true, Doc: "The number of backups that a cluster's spec required, and that were not taken."},
 		func(b *backups, _ *manager.Group) float64 { return float64(b.missed) }),
 }
 
@@ -105,7 +105,7 @@ func (b *backups) checkBackupTaken(c *clusterBackups) {
 		why = "the API server was down"
 		k.SetCause(b.server.OutageCause())
 	}
-	missed := b.lane.Recorder.Emit(record.Event{Type: record.Plant, Notable: true, Actor: record.World, Kind: api.Clusters.Name, Name: c.cluster.Name, Reason: reasonMissed, Text: "misses a backup, as " + why})
+	missed := b.lane.Recorder.Emit(record.Event{Type: record.Plant, Notable: true, Actor: record.World, Kind: api.Clusters.Name, Name: c.cluster.Name, Reason: reasonMissed, Text: "misses a backup, because " + why})
 	b.reportMissed(c, cmp.Or(c.pastProblem, why), missed)
 }
 
@@ -133,12 +133,12 @@ func (b *backups) check(c *clusterBackups) {
 	case c.schedule == "" || job.Spec == api.CronJobSpec{Schedule: c.schedule}:
 		c.problem, c.pastProblem = "", ""
 	case job.UID == 0:
-		c.problem, c.pastProblem = "it has no CronJob", "it had no CronJob"
+		c.problem, c.pastProblem = "its CronJob is missing", "the CronJob was missing"
 	case job.Spec.Suspend:
-		c.problem, c.pastProblem = "its CronJob is suspended", "its CronJob was suspended"
+		c.problem, c.pastProblem = "its CronJob is suspended", "the CronJob was suspended"
 	default:
 		c.problem = fmt.Sprintf("its CronJob's schedule is %s, not %s", job.Spec.Schedule, c.schedule)
-		c.pastProblem = "its CronJob had another schedule"
+		c.pastProblem = "the CronJob had the wrong schedule"
 	}
 	switch {
 	case was == "" && c.problem != "":
@@ -160,14 +160,14 @@ func (b *backups) showStatus(c *clusterBackups) {
 	case len(b.byCluster) == 1:
 		recorder.SetStatus("backups", c.problem, true)
 	default:
-		recorder.SetStatus("backups", fmt.Sprintf("%d of %d clusters lack their CronJob", b.unscheduled, len(b.byCluster)), true)
+		recorder.SetStatus("backups", fmt.Sprintf("%d of %d clusters have no CronJob", b.unscheduled, len(b.byCluster)), true)
 	}
 }
 
 func (b *backups) finish(*record.Lane) (string, sim.Cause) {
 	for _, t := range b.lane.Census.Tallies {
 		if c := b.byCluster[t.Cluster]; c != nil && c.problem != "" {
-			return t.Cluster.Name + " is not backed up as its spec asks: " + c.problem, c.cause
+			return t.Cluster.Name + " is not backed up on schedule: " + c.problem, c.cause
 		}
 	}
 	return "", 0

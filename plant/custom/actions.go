@@ -18,7 +18,7 @@ type objectAction struct {
 	selectorText string
 }
 
-const whichName = "Which object. By default, all of the kind in the namespace."
+const whichName = "The object's name. By default, all objects of the kind in the namespace."
 
 func (*objectAction) Part() record.Part { return record.AtSetpoint }
 

@@ -55,7 +55,7 @@ func Signals(c *plant.Config) (signals []decl.Signal) {
 func kindsField(c *plant.Config) []decl.Field {
 	list := decl.Type{Name: "list", Item: func() decl.Type { return new(definition).declare(c) }}
 	return []decl.Field{decl.Option(KindsKey, list, "",
-		"Kinds of the scenario's own, up to 32, with free-form spec and status. Scripts, faults and triggers can name them. If nothing else in the scenario needs a PostgresCluster, it has none.")}
+		"The scenario's own kinds, up to 32, with free-form spec and status. Scripts, faults and triggers can name them. If nothing else in the scenario needs a PostgresCluster, there is none.")}
 }
 
 // definition is one item of the key kinds.
@@ -72,7 +72,7 @@ func (d *definition) declare(c *plant.Config) decl.Type {
 	}}
 	return decl.Mapping(func() []decl.Field {
 		return []decl.Field{
-			decl.Required("name", decl.Text(&d.name), "The kind's name, such as Order. A name alone stands for the whole mapping."),
+			decl.Required("name", decl.Text(&d.name), "The kind's name, such as Order. A name alone can be given instead of the mapping."),
 			decl.Option("plural", decl.Text(&d.plural), "", "The signal that counts its objects, apart from terminating ones. By default it is the plural of the name, such as orders."),
 			decl.Option("shortNames", decl.List(&d.shortNames, decl.Text), "", "Other names for the kind."),
 			decl.Option("signals", signals, "", "Up to 8 more signals, each the sum of a field over the kind's objects: {issued: status.issued}. True counts as 1, a list or a map as its length, and anything else that is not a number as 0."),
@@ -83,7 +83,7 @@ func (d *definition) declare(c *plant.Config) decl.Type {
 func (d *definition) addTo(c *plant.Config) *decl.Problem {
 	switch {
 	case !matches(kube.KindPattern, d.name):
-		return &decl.Problem{Key: "name", What: fmt.Sprintf("%q cannot name a kind", d.name), Hint: "use up to 63 letters and digits that start with a capital, such as Order"}
+		return &decl.Problem{Key: "name", What: fmt.Sprintf("%q is not a valid kind name", d.name), Hint: "use up to 63 letters and digits that start with a capital, such as Order"}
 	case slices.ContainsFunc(c.Kinds, func(k *kube.Kind) bool { return decl.Same(k.Name, d.name) }):
 		return &decl.Problem{Key: "name", What: "two kinds are named " + d.name, Hint: "remove one, or rename it"}
 	case len(c.Kinds) == maxKinds:
@@ -119,7 +119,7 @@ func addGauge(c *plant.Config, key string, g gauge) *decl.Problem {
 	all := plant.OptionsOf[declarations](c)
 	switch {
 	case !matches("^"+SignalPattern+"$", g.Name):
-		return &decl.Problem{Key: key, What: fmt.Sprintf("%q cannot name a signal", g.Name), Hint: "use up to 64 letters and digits that start with a small letter, such as openOrders"}
+		return &decl.Problem{Key: key, What: fmt.Sprintf("%q is not a valid signal name", g.Name), Hint: "use up to 64 letters and digits that start with a lowercase letter, such as openOrders"}
 	case slices.ContainsFunc(all.gauges, func(other gauge) bool { return decl.Same(other.Name, g.Name) }):
 		return &decl.Problem{Key: key, What: "two signals are named " + g.Name, Hint: "choose another name under " + key}
 	}

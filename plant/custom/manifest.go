@@ -60,7 +60,7 @@ func kindType(p **kube.Kind, kinds []*kube.Kind) decl.Type {
 func nameType(p *string) decl.Type {
 	return decl.Text(p).Where(func(name string) *decl.Problem {
 		if name == "" || len(name) > 253 || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789.-") != "" {
-			return &decl.Problem{What: fmt.Sprintf("%q is not a valid name", name), Hint: "use up to 253 small letters, digits, dots and dashes"}
+			return &decl.Problem{What: fmt.Sprintf("%q is not a valid name", name), Hint: "use up to 253 lowercase letters, digits, dots and dashes"}
 		}
 		return nil
 	})
@@ -112,10 +112,10 @@ func (m *manifest) metadataFields(nameDoc string) []decl.Field {
 	owners := decl.List(&m.owners, m.ownerType)
 	owners.Begin = func() { m.owners = []owner{} }
 	return append(m.keyFields(nameDoc),
-		decl.Option("labels", labelsType(&m.labels), "", "Its labels."),
-		decl.Option("annotations", labelsType(&m.annotations), "", "Its annotations."),
-		decl.Option("finalizers", finalizers, "", "Its finalizers."),
-		decl.Option("ownerReferences", owners, "", "Its owners, which must exist already, in the same namespace."))
+		decl.Option("labels", labelsType(&m.labels), "", "The object's labels."),
+		decl.Option("annotations", labelsType(&m.annotations), "", "The object's annotations."),
+		decl.Option("finalizers", finalizers, "", "The object's finalizers."),
+		decl.Option("ownerReferences", owners, "", "The object's owners, which must already exist in the same namespace."))
 }
 
 func (m *manifest) ownerType(o *owner) decl.Type {

@@ -32,9 +32,9 @@ var Part = &plant.Part{
 	},
 	Signals: []decl.Signal{{Name: "terminating", Unit: decl.Objects, Doc: "Objects of the scenario's own kinds that have been deleted, and still wait for a finalizer."}},
 	Counters: []plant.Metric{
-		plant.MetricOf(decl.Metric{Name: "objectCreates", Doc: "Objects of the scenario's own kinds that it created."},
+		plant.MetricOf(decl.Metric{Name: "objectCreates", Doc: "Objects of the scenario's own kinds that the controller created."},
 			func(w *watcher, _ *manager.Group) float64 { return float64(w.creates) }),
-		plant.MetricOf(decl.Metric{Name: "objectDeletes", Doc: "Objects of the scenario's own kinds that it deleted."},
+		plant.MetricOf(decl.Metric{Name: "objectDeletes", Doc: "Objects of the scenario's own kinds that the controller deleted."},
 			func(w *watcher, _ *manager.Group) float64 { return float64(w.deletes) }),
 	},
 	Specialize: specialize,

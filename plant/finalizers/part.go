@@ -29,11 +29,11 @@ var Part = &plant.Part{
 const finalizers plant.Signal = 0
 
 var signals = []decl.Signal{
-	finalizers: {Name: countSignal, Unit: decl.Keys, Doc: "The finalizers on the cluster."},
+	finalizers: {Name: countSignal, Summed: true, Unit: decl.Keys, Doc: "The finalizers on the cluster."},
 }
 
 var metrics = []plant.Metric{
-	plant.MetricOf(decl.Metric{Name: "lostFinalizers", Whole: true, Headline: true, Doc: "The finalizers that one controller put on a cluster, and another's write removed."},
+	plant.MetricOf(decl.Metric{Name: "lostFinalizers", Summed: true, Whole: true, Headline: true, Doc: "The finalizers that one controller put on a cluster, and another's write removed."},
 		func(f *finalizerObserver, _ *manager.Group) float64 { return float64(f.lost) }),
 }
 

@@ -15,10 +15,10 @@ import (
 )
 
 var convergenceMetrics = []plant.Metric{
-	convergeTime("convergeTime.p50", 0.5, "The median, over the clusters that left their spec, of the longest that each took to be back with its Pods ready; never for one that is not."),
-	convergeTime("convergeTime.p90", 0.9, "The time that nine of those clusters in ten were within."),
-	convergeTime("convergeTime.p99", 0.99, "The time that 99 in 100 were within."),
-	convergeTime("convergeTime.max", 1, "The time of the slowest."),
+	convergeTime("convergeTime.p50", 0.5, "The median time to converge. For each cluster that left its spec, this takes the longest time until it matched again with its Pods ready, or never if it did not."),
+	convergeTime("convergeTime.p90", 0.9, "The 90th percentile of the time to converge."),
+	convergeTime("convergeTime.p99", 0.99, "The 99th percentile of the time to converge."),
+	convergeTime("convergeTime.max", 1, "The longest time to converge."),
 }
 
 func convergeTime(name string, share float64, doc string) plant.Metric {

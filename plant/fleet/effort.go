@@ -13,11 +13,11 @@ import (
 )
 
 var effortMetrics = []plant.Metric{
-	queueWait("queueWait.p50", 0.5, "The median time that a key was due before a worker took it, from measureFrom on, to within 1%. One that none took counts with its wait so far."),
-	queueWait("queueWait.p90", 0.9, "The wait that nine keys in ten were within."),
-	queueWait("queueWait.p99", 0.99, "The wait that 99 keys in 100 were within."),
-	queueWait("queueWait.max", 1, "The longest wait."),
-	plant.MetricOf(decl.Metric{Name: "cachedPerProcess", Whole: true, Headline: true, Doc: "The most objects that any one of its processes had in its caches."},
+	queueWait("queueWait.p50", 0.5, "The median time that a key waited in the queue for a worker, from measureFrom on, to within 1%. A key that is still queued counts with its wait so far."),
+	queueWait("queueWait.p90", 0.9, "The 90th percentile of the wait in the queue."),
+	queueWait("queueWait.p99", 0.99, "The 99th percentile of the wait in the queue."),
+	queueWait("queueWait.max", 1, "The longest wait in the queue."),
+	plant.MetricOf(decl.Metric{Name: "cachedPerProcess", Whole: true, Headline: true, Doc: "The largest number of objects that any one of the controller's processes had in its caches."},
 		func(e *effort, _ *manager.Group) float64 { return float64(e.mostCached) }),
 }
 

@@ -15,7 +15,7 @@ func (d *driftObserver) startFindings() {
 
 func (d *driftObserver) hold(p *plant.Problem) record.Hold {
 	if head := d.repo.Head.Number; d.fetched < head {
-		hold := record.Hold{Code: "git-poll", Holder: "Git", Text: fmt.Sprintf("commit %d had yet to be fetched, as Git is only polled", head)}
+		hold := record.Hold{Code: "git-poll", Holder: "Git", Text: fmt.Sprintf("commit %d had not been fetched yet, because Git is only polled", head)}
 		hold.Option = record.Option{Controller: d.lane.ManagersOf(api.GitPart)[0].Hosts[0].Conn.Name, Path: "refresh", Try: "30s"}
 		return p.OrControllerTrouble(hold, api.GitPart)
 	}
@@ -39,7 +39,7 @@ func (d *driftObserver) reportRevert(c *clusterDrift, key api.SpecKey) {
 		f.Because = fmt.Sprintf("Git and %s both set %s, and a sync applies the whole manifest", editor, key)
 		if o.Persists(d.undone) {
 			f.Code, f.Name, f.Harm, f.Breaks = "fight", "fight", record.Hazard, []string{plant.Converges, plant.GoesQuiet}
-			f.Because = fmt.Sprintf("Git and %s both set %s, and each takes the other's write for drift", editor, key)
+			f.Because = fmt.Sprintf("Git and %s both set %s, and each treats the other's write as drift", editor, key)
 		}
 	})
 }

@@ -25,7 +25,7 @@ type Config struct{ Omit []api.SpecKey }
 // Fields declares the git section.
 func (c *Config) Fields() []decl.Field {
 	return []decl.Field{
-		decl.Option("omit", decl.List(&c.Omit, (*api.SpecKey).Type), "", "Keys of the spec that the manifest leaves out, such as replicas. A commit that gives one puts it in."),
+		decl.Option("omit", decl.List(&c.Omit, (*api.SpecKey).Type), "", "Keys of the spec that the manifest omits, such as replicas. A commit that sets one adds it to the manifest."),
 	}
 }
 

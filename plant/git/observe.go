@@ -15,11 +15,11 @@ import (
 )
 
 var metrics = []plant.Metric{
-	plant.MetricOf(decl.Metric{Name: "gitDriftTime", Unit: decl.Seconds, Headline: true, Doc: "The time in which some cluster differed from Git."},
+	plant.MetricOf(decl.Metric{Name: "gitDriftTime", Unit: decl.Seconds, Headline: true, Doc: "The time during which any cluster differed from Git."},
 		func(d *driftObserver, _ *manager.Group) float64 { return d.time.Total.Seconds() }),
-	plant.MetricOf(decl.Metric{Name: "syncs", Whole: true, Headline: true, Doc: "The writes that a syncer made to a cluster."},
+	plant.MetricOf(decl.Metric{Name: "syncs", Summed: true, Whole: true, Headline: true, Doc: "The writes that a syncer made to a cluster."},
 		func(d *driftObserver, _ *manager.Group) float64 { return float64(d.syncs) }),
-	plant.MetricOf(decl.Metric{Name: "reverts", Whole: true, Headline: true, Doc: "Those of them that overwrote what a person or another controller had set."},
+	plant.MetricOf(decl.Metric{Name: "reverts", Summed: true, Whole: true, Headline: true, Doc: "The syncs that overwrote a value that a person or another controller had set."},
 		func(d *driftObserver, _ *manager.Group) float64 { return float64(d.reverts) }),
 }
 

@@ -20,7 +20,7 @@ var Part = &plant.Part{
 	Script: &api.Binding{InNeeds: true},
 	Actions: []plant.ActionType{
 		{Name: "commit", New: plant.NewAction[commit], Example: "{replicas: 5}",
-			Doc: "Edits the manifest in Git, for every cluster. No one is told."},
+			Doc: "Edits the manifest in Git, for every cluster. This sends no event."},
 	},
 	Signals: signals, Metrics: metrics, Observe: observe,
 }

@@ -19,7 +19,7 @@ type disturb struct {
 func (a *disturb) Type() decl.Type {
 	return decl.Mapping(func() []decl.Field {
 		return []decl.Field{
-			decl.Required("by", decl.Number(&a.by, -api.MaxLevel, api.MaxLevel), "How much, in the units of the control. It comes after the limits, and before the dead time."),
+			decl.Required("by", decl.Number(&a.by, -api.MaxLevel, api.MaxLevel), "The size of the disturbance, in the units of the control. It is added after the limits, and before the dead time."),
 			decl.Option("for", plant.Span(&a.lasts), "forever", "How long it lasts."),
 		}
 	}).Short("by")
@@ -32,7 +32,7 @@ func (*disturb) Check(c plant.Config) *decl.Problem { return c.Lacking(api.Linea
 func (*disturb) Part() record.Part { return record.AtPlant }
 
 func (a *disturb) Describe() string {
-	return "a disturbance of " + record.Number(a.by) + " joins the input" + plant.UnlessEndless(a.lasts)
+	return "a disturbance of " + record.Number(a.by) + " is added to the input" + plant.UnlessEndless(a.lasts)
 }
 
 func (a *disturb) Apply(s plant.Stage) {

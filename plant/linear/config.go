@@ -29,10 +29,10 @@ func (c *Config) Type() decl.Type {
 	coefficient := func(p *float64) decl.Type { return decl.Number(p, -1e30, 1e30) }
 	return decl.Mapping(func() []decl.Field {
 		return []decl.Field{
-			decl.Required("num", decl.List(&c.Num, coefficient), "The numerator's coefficients, of the highest power of s first. Time is in seconds."),
-			decl.Required("den", decl.List(&c.Den, coefficient), "The denominator's, likewise: [30, 1] is 30s + 1, a lag of 30 seconds."),
+			decl.Required("num", decl.List(&c.Num, coefficient), "The numerator's coefficients, starting with the highest power of s. Time is in seconds."),
+			decl.Required("den", decl.List(&c.Den, coefficient), "The denominator's coefficients, in the same order: [30, 1] is 30s + 1, a lag of 30 seconds."),
 			decl.Option("delay", decl.Duration(&c.Delay), "0s", "The dead time: how long an input takes to have any effect."),
-			decl.Section("limits", c.Limits.Type(), "How far the actuator can go."),
+			decl.Section("limits", c.Limits.Type(), "The range of the actuator."),
 		}
 	}).Checked(c.check)
 }
@@ -48,7 +48,7 @@ func (c *Config) check() *decl.Problem {
 		return &decl.Problem{
 			Key:  "num",
 			What: fmt.Sprintf("the transfer function is improper: its numerator is of degree %d, and its denominator of %d", len(c.Num)-1, len(c.Den)-1),
-			Hint: "give den at least as many coefficients as num; a small lag, such as [0.01, 1], will do for a derivative",
+			Hint: "give den at least as many coefficients as num; for a derivative, add a small lag such as [0.01, 1]",
 		}
 	case len(c.Den) > maxOrder+1:
 		return &decl.Problem{Key: "den", What: fmt.Sprintf("degree %d is past the limit of %d", len(c.Den)-1, maxOrder), Hint: "leave out the fastest poles, or lump them into delay"}

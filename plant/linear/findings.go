@@ -228,15 +228,15 @@ func (a *watcher) describeUnsettled(x *excursion, f *record.Finding) {
 	case m.Unstable():
 		f.Code, f.Name, f.Harm, f.Detail = "unstable", "instability", record.Hazard, "was unstable, and diverged"
 		if m.Behaviour == analysis.Growing {
-			f.Detail = fmt.Sprintf("was unstable, swinging %s times as wide every %s", number(m.Growth), record.FromSeconds(m.Period))
+			f.Detail = fmt.Sprintf("was unstable, with swings that grew %s times every %s", number(m.Growth), record.FromSeconds(m.Period))
 		}
 		f.Because = a.whyUnstable(x, delays)
 	case m.Behaviour == analysis.Cycling:
 		f.Code, f.Name, f.Detail = "cycling", "cycling", record.DescribeCycle(m)
 		if noise := a.options.Output.Noise; noise > 0 && !m.Regular {
-			f.Because, f.Suspects = "it answers its sensor's noise of "+number(noise), []record.Option{{Path: "sensors.output.noise", Try: "0"}}
+			f.Because, f.Suspects = "it reacts to its sensor's noise of "+number(noise), []record.Option{{Path: "sensors.output.noise", Try: "0"}}
 		} else if a.levels.alternates() {
-			f.Because = fmt.Sprintf("its control is only ever %s or %s", number(min(a.levels[0], a.levels[1])), number(max(a.levels[0], a.levels[1])))
+			f.Because = fmt.Sprintf("its control output is always %s or %s", number(min(a.levels[0], a.levels[1])), number(max(a.levels[0], a.levels[1])))
 		}
 	case m.Behaviour == analysis.Ringing:
 		f.Detail = fmt.Sprintf("was still ringing at the end, with a period of %s", record.FromSeconds(m.Period))
@@ -245,9 +245,9 @@ func (a *watcher) describeUnsettled(x *excursion, f *record.Finding) {
 		end := record.Time(a.lane.Kernel.Now())
 		saturated := len(f.Waits) > 0 && !f.Waits[len(f.Waits)-1].Routine
 		if !saturated && end-a.movedAt > (end-f.From)/10 {
-			f.Because = "its control rests at " + number(a.Control) + ", though the error remains"
+			f.Because = "its control output stays at " + number(a.Control) + ", although an error remains"
 		} else if !saturated {
-			f.Because = "its control was still moving at the end"
+			f.Because = "its control output was still changing at the end"
 		}
 	}
 	f.Suspects = append(f.Suspects, a.lane.Tuning...)
@@ -261,7 +261,7 @@ func (a *watcher) whyUnstable(x *excursion, delays string) string {
 	case a.motion.Behaviour == analysis.Runaway && a.swings.Count == 0 && (a.Output-x.target)*x.step < 0:
 		return "the output went the wrong way, so the gains may have the wrong sign"
 	case a.swings.Count >= 3 && delays != "":
-		return delays + ", so it pushes against an error that has already gone"
+		return delays + ", so it corrects an error that no longer exists"
 	default:
 		return ""
 	}

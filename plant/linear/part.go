@@ -30,7 +30,7 @@ var Part = &plant.Part{
 	Sensors: []plant.Sensor{{Name: SensorName, Fail: failSensor}},
 	Actions: []plant.ActionType{
 		{Name: "disturb", New: plant.NewAction[disturb], Example: "{by: -0.5}", ExampleFor: exampleDisturbance,
-			Doc: "Something adds to a linear plant's input, unknown to the controller."},
+			Doc: "Adds a disturbance to a linear plant's input. The controller is not told."},
 	},
 	Signals: signals, Observe: observe,
 	Headlines: func(decl.Signal) []string { return []string{"final", "overshoot", "riseTime", "settlingTime", "iae"} },
@@ -45,8 +45,8 @@ const (
 
 var signals = []decl.Signal{
 	target:     {Name: TargetSignal, Smooth: true, Dial: 1, Doc: "What a linear plant's output should be: the setpoint."},
-	output:     {Name: OutputSignal, Control: ControlSignal, Smooth: true, Charted: true, Dial: 2, Setpoint: TargetSignal, Belief: "seenOutput", Doc: "What it is."},
-	control:    {Name: ControlSignal, Smooth: true, Charted: true, Dial: 3, Doc: "Where the actuator stands, within its limits."},
+	output:     {Name: OutputSignal, Control: ControlSignal, Smooth: true, Charted: true, Dial: 2, Setpoint: TargetSignal, Belief: "seenOutput", Doc: "A linear plant's output."},
+	control:    {Name: ControlSignal, Smooth: true, Charted: true, Dial: 3, Doc: "The actuator's position, within its limits."},
 	seenOutput: {Name: "seenOutput", Smooth: true, Charted: true, Doc: "The output as a controller last read it."},
 }
 
@@ -64,7 +64,7 @@ func sensorFields(c *plant.Config) []decl.Field {
 	o := plant.OptionsOf[Options](c)
 	output := decl.Mapping(o.Output.Fields).Checked(func() *decl.Problem {
 		if o.Output.Period == 0 && o.Output.Delay != sim.Fixed(o.Output.Delay.Min) {
-			return &decl.Problem{Key: "delay", What: "a delay that varies needs samples to vary over", Hint: "give the sensor a period, or one delay"}
+			return &decl.Problem{Key: "delay", What: "a varying delay needs a sensor that takes samples", Hint: "give the sensor a period, or a fixed delay"}
 		}
 		return nil
 	})

@@ -66,7 +66,7 @@ func (w *Wiring) Outage() record.Hold {
 	if w.plant.kernel.Now() >= w.outUntil {
 		return record.Hold{}
 	}
-	return record.Hold{Code: "sensor-outage", Holder: record.Sensor, Trouble: true, Cause: w.outCause, Text: "the sensor was out, and kept its last value"}
+	return record.Hold{Code: "sensor-outage", Holder: record.Sensor, Trouble: true, Cause: w.outCause, Text: "the sensor had failed, and kept its last value"}
 }
 
 func (w *Wiring) measure(ago time.Duration) float64 {

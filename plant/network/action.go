@@ -39,8 +39,8 @@ func (a *partition) Type() decl.Type {
 		return []decl.Field{
 			decl.Required("cut", decl.List(&a.cut, partyType),
 				"One side: any of primary, replica, replicas, random or a Pod's name, for their nodes; a node's name; nodes, for all the others; clients; controller, the one under test; and api."),
-			decl.Option("from", decl.List(&a.from, partyType), "", "The other side, likewise. By default it is everything else."),
-			decl.Option("for", plant.Span(&a.lasts), "forever", "How long until it heals."),
+			decl.Option("from", decl.List(&a.from, partyType), "", "The other side, in the same form. By default it is everything else."),
+			decl.Option("for", plant.Span(&a.lasts), "forever", "How long the partition lasts."),
 			a.ClustersField(),
 		}
 	}).Short("cut").Checked(func() *decl.Problem {

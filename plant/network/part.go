@@ -16,7 +16,7 @@ var Part = &plant.Part{
 	},
 	Actions: []plant.ActionType{
 		{Name: "partition", New: plant.NewAction[partition], Example: "{cut: primary, for: 2m}", Offers: offerPartition,
-			Doc: "Two sides of the network cannot reach each other, and all else carries on."},
+			Doc: "Two sides of the network cannot reach each other. Everything else keeps working."},
 	},
 	Faults: []plant.FaultClass{{Name: "partition", Action: "partition", Doc: "network partitions", Draw: drawCut}},
 }

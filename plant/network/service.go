@@ -21,9 +21,9 @@ type Config struct {
 func (c *Config) Fields() []decl.Field {
 	address := decl.OneOf(&c.ByIP, decl.Choice[bool]{Word: "name"}, decl.Choice[bool]{Word: "ip", Value: true})
 	return []decl.Field{
-		decl.Option("serviceDelay", decl.Duration(&c.ServiceDelay), "1s", "From a change of a Service, or of its Pod's readiness, until new connections follow it."),
-		decl.Option("nameDelay", decl.Duration(&c.NameDelay), "5s", "From a new Pod's being ready until its stable name leads to its IP."),
-		decl.Option("primaryAddress", address, "name", "What a standby is given when it is told whom to follow: the Pod's stable name, or the IP that it has then."),
+		decl.Option("serviceDelay", decl.Duration(&c.ServiceDelay), "1s", "The time from a change of a Service, or of its Pod's readiness, until new connections use it."),
+		decl.Option("nameDelay", decl.Duration(&c.NameDelay), "5s", "The time from when a new Pod is ready until its stable name resolves to its IP."),
+		decl.Option("primaryAddress", address, "name", "The address that a standby is given for its primary: the Pod's stable name, or its current IP."),
 	}
 }
 
@@ -70,10 +70,10 @@ func (s *Service) Update() {
 	}
 	s.pendingEndpoint = pod.UID
 	s.server.Kernel.After(s.delay, func() {
-		text := "now leads nowhere"
+		text := "now has no endpoint"
 		s.Endpoint = pod.UID
 		if pod.UID != 0 {
-			text = fmt.Sprintf("now leads to %s, at %s", pod.Name, pod.Status.IP)
+			text = fmt.Sprintf("now routes to %s, at %s", pod.Name, pod.Status.IP)
 		}
 		s.server.Recorder.EmitCause(record.Event{Type: record.Plant, Actor: actor, Reason: reasonRouted, Kind: api.Services.Name, Name: s.key.Name, Text: text, Notable: true})
 		s.changed()

@@ -38,7 +38,7 @@ func (c *Config) Fields() []decl.Field {
 	count := decl.Count(&c.Count, 1, 10_000).OrWord("enough", func() { c.Count = Enough })
 	return append([]decl.Field{
 		decl.Option("nodes", count, "enough", "How many nodes there are. A node holds one of a cluster's Pods, and a Pod that fits on none stays Pending."),
-		decl.Option("podsPerNode", decl.Count(&c.Capacity, 1, 1_000_000), "110", "The most Pods that a node holds, of all clusters: the kubelet's maxPods."),
+		decl.Option("podsPerNode", decl.Count(&c.Capacity, 1, 1_000_000), "110", "The maximum number of Pods on a node, from all clusters: the kubelet's maxPods."),
 		decl.Option("evictAfter", decl.DurationOrNever(&c.EvictAfter), "5m", "How long Pods stay on a NotReady node before they are evicted. Eviction slows or stops when most nodes are NotReady."),
 	}, c.SharedFields()...)
 }
@@ -47,11 +47,11 @@ func (c *Config) Fields() []decl.Field {
 func (c *Config) SharedFields() []decl.Field {
 	schedule := decl.Delay(&c.ScheduleTime).OnSet(func() { c.NoScheduler = false }).OrWord("never", func() { c.NoScheduler = true })
 	return []decl.Field{
-		decl.Option("scheduleTime", schedule, "100ms", "From a Pod's creation until it has a node. With never, new Pods stay Pending."),
-		decl.Option("podStart", decl.Delay(&c.PodStart), "5s", "From starting Postgres until it is ready."),
-		decl.Option("podStop", decl.Delay(&c.PodStop), "1s", "From a Pod's deletion until it is gone. The grace period cuts it short at 30s."),
+		decl.Option("scheduleTime", schedule, "100ms", "The time from a Pod's creation until it has a node. With never, new Pods stay Pending."),
+		decl.Option("podStart", decl.Delay(&c.PodStart), "5s", "The time from starting Postgres until it is ready."),
+		decl.Option("podStop", decl.Delay(&c.PodStop), "1s", "The time from a Pod's deletion until it is gone. The grace period limits it to 30s."),
 		decl.Option("nodeGrace", decl.Duration(&c.Grace), "50s", "How long after its last heartbeat a node is marked NotReady, and its Pods unready."),
 		decl.Option("missingImages", c.MissingImages.Type(), "bad",
-			"The images that no node can pull, with commas between them, or none. Each is a whole name, such as postgres:17.3, or a word in names: bad matches v3-bad."),
+			"The images that no node can pull, separated by commas, or none. Each is a whole name, such as postgres:17.3, or a word in a name: bad matches v3-bad."),
 	}
 }

@@ -29,7 +29,7 @@ func (p *Pool) showNode(n *node) {
 	case n.dead && n.unreachable:
 		c = record.Condition{State: "dead", Phase: record.Halted, Health: record.Critical}
 	case n.dead:
-		c = record.Condition{State: "dead, and still listed as Ready", Short: "dead", Phase: record.Halted, Health: record.Critical, Misreported: true}
+		c = record.Condition{State: "dead, but still listed as Ready", Short: "dead", Phase: record.Halted, Health: record.Critical, Misreported: true}
 	case n.cut:
 		c = record.Condition{State: "cut off from the API server", Short: "cut off", Health: record.Warning, Misreported: !n.unreachable}
 	case n.unreachable:
@@ -62,7 +62,7 @@ func (p *Pool) showPod(key kube.Key) {
 	case pod.Terminating():
 		c.Phase = record.Stopping
 	case pod.Status.Ready && container != nil && container.state != serving:
-		c.State, c.Short, c.Phase, c.Health, c.Misreported = "dead, and still listed as Ready", "dead", record.Halted, record.Critical, true
+		c.State, c.Short, c.Phase, c.Health, c.Misreported = "dead, but still listed as Ready", "dead", record.Halted, record.Critical, true
 	case pod.Status.Ready:
 	case reason == "" && pod.Node == "":
 		c.Phase = record.Waiting

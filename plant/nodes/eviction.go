@@ -146,7 +146,7 @@ func (p *Pool) planLateEviction(c *Container, pod Pod) {
 	c.eviction = p.kernel.After(p.objects.Toleration(pod), func() {
 		p.whileSilent(c.node, func(n *node) {
 			if c.eviction != nil && !c.orphaned() {
-				p.emit(p.nodeKind, n.name, record.Event{Actor: api.NodeController, Text: "is still silent, so " + c.key.Name + " is evicted"})
+				p.emit(p.nodeKind, n.name, record.Event{Actor: api.NodeController, Text: "still sends no heartbeat, so " + c.key.Name + " is evicted"})
 				must(p.server.Delete(api.NodeController, p.podKind, c.key))
 			}
 		})
@@ -213,7 +213,7 @@ func (p *Pool) updateZone() {
 
 // evict deletes the Pods on a node whose toleration of the taint is no longer than tolerated.
 func (p *Pool) evict(n *node, tolerated time.Duration) {
-	p.emit(p.nodeKind, n.name, record.Event{Actor: api.NodeController, Text: "is still silent, so its Pods are evicted"})
+	p.emit(p.nodeKind, n.name, record.Event{Actor: api.NodeController, Text: "still sends no heartbeat, so its Pods are evicted"})
 	for _, c := range p.containersOn(n) {
 		if pod, ok := p.stored(c.podRef); ok && c.eviction == nil && p.objects.Toleration(pod) <= tolerated {
 			must(p.server.Delete(api.NodeController, p.podKind, c.key))

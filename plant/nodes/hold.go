@@ -49,7 +49,7 @@ func (p *Pool) Hold(pods []*kube.Object) record.Hold {
 	for s := least + 1; s <= crashing; s++ {
 		if firstAt[s] != nil {
 			worst, other := hold, p.holdAt(s, firstAt[s])
-			hold.Text, hold.Words = "", func(c record.Clock) string { return worst.Say(c) + "; besides, " + other.Say(c) }
+			hold.Text, hold.Words = "", func(c record.Clock) string { return worst.Say(c) + "; also, " + other.Say(c) }
 		}
 	}
 	return hold
@@ -96,7 +96,7 @@ func (p *Pool) holdAt(s stage, o *kube.Object) record.Hold {
 	case unpulled:
 		return record.Hold{Code: "image-pull", Holder: api.Kubelet, Trouble: true, Cause: c.cause, Text: "the image " + c.image + " could not be pulled"}
 	case unschedulable:
-		return record.Hold{Code: "unschedulable", Holder: api.Scheduler, Trouble: true, Text: "no node could take " + pod + ", so it stayed Pending"}
+		return record.Hold{Code: "unschedulable", Holder: api.Scheduler, Trouble: true, Text: "no node could run " + pod + ", so it stayed Pending"}
 	case crashing:
 		deaths, backoff := c.deaths, record.Time(c.timer.Due()-c.died)
 		return record.Hold{Code: "crash-loop", Holder: api.Kubelet, Trouble: true, Cause: c.cause, Words: func(record.Clock) string {
@@ -117,17 +117,17 @@ const Obstructed = "pod-obstructed"
 func (p *Pool) deadNodeHold(pod string, n *node) record.Hold {
 	h := record.Hold{Code: "node-grace", Holder: api.NodeController, Trouble: true, Cause: n.cause}
 	if !n.unreachable {
-		h.Text, h.Option = n.name+" was down, and had yet to be marked NotReady", record.Halve("plant.nodeGrace", record.Time(p.config.Grace))
+		h.Text, h.Option = n.name+" was down, but not yet marked NotReady", record.Halve("plant.nodeGrace", record.Time(p.config.Grace))
 		return h
 	}
 	if t := &p.tainter; !n.tainted && t.interval == sim.Never {
-		h.Code, h.Text = "eviction-stopped", fmt.Sprintf("%s stayed on %s, since eviction stops while %d of %d nodes are NotReady", pod, n.name, t.notReady, p.registered)
+		h.Code, h.Text = "eviction-stopped", fmt.Sprintf("%s stayed on %s, because eviction stops while %d of %d nodes are NotReady", pod, n.name, t.notReady, p.registered)
 		return h
 	} else if !n.tainted && n.delayReported {
 		h.Code, h.Text = "eviction-rate", fmt.Sprintf("%s waited its turn for eviction, at one node every %s", n.name, record.Time(t.interval))
 		return h
 	}
-	h.Code, h.Text = "eviction", n.name+" was NotReady, and "+pod+" had yet to be evicted"
+	h.Code, h.Text = "eviction", n.name+" was NotReady, and "+pod+" had not been evicted yet"
 	if p.config.EvictAfter != sim.Never {
 		h.Option = record.Halve("plant.evictAfter", record.Time(p.config.EvictAfter))
 	}
@@ -139,7 +139,7 @@ func (p *Pool) StopHold(pod *kube.Object) record.Hold {
 	if c := p.containers[pod.UID]; c != nil && c.node.silent() {
 		return record.Hold{
 			Code: "stuck-terminating", Holder: api.Kubelet, Trouble: true, Cause: c.node.cause,
-			Text: pod.Name + " stayed Terminating, as the kubelet of " + c.node.name + " could not confirm that it had stopped",
+			Text: pod.Name + " stayed Terminating, because the kubelet of " + c.node.name + " could not confirm that it had stopped",
 		}
 	}
 	return record.Hold{Code: "pod-stop", Holder: api.Kubelet, Routine: true, Text: "the old Pod was stopping", Option: record.Option{Path: "plant.podStop", Try: "0s"}}

@@ -175,7 +175,7 @@ func (c *Container) finishStarting() {
 	name := c.pool.config.Program
 	if c.program != nil {
 		if fatal := c.program.Fatal(); fatal != "" {
-			c.Crash(name + " cannot start, as " + fatal)
+			c.Crash(name + " cannot start, because " + fatal)
 			return
 		}
 	}

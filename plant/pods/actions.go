@@ -38,7 +38,7 @@ func (d *Disturbance) Declare(byDefault, targetDoc string, more ...decl.Field) d
 	return decl.Mapping(func() []decl.Field {
 		return append([]decl.Field{
 			decl.Option("target", target, byDefault, targetDoc+" The primary is the one that clients last wrote to or, with no database, the oldest Pod; replicas are taken newest first."),
-			decl.Option("count", decl.Count(&d.count, 0, api.MaxReplicas), "1", "How many, if the target is replica or random."),
+			decl.Option("count", decl.Count(&d.count, 0, api.MaxReplicas), "1", "How many Pods, if the target is replica or random."),
 		}, append(more, d.ClustersField())...)
 	}).Short("target").Checked(func() *decl.Problem {
 		if d.count > 1 && d.target != Replica && d.target != Random && !isLabel(d.target) {
@@ -116,7 +116,7 @@ func (*anyPods) Among([]*kube.Kind) {}
 type deletePod struct{ anyPods }
 
 func (a *deletePod) Type() decl.Type {
-	return a.Declare(Random, "Which Pod.", decl.Option("for", plant.Span(&a.Lasts), "", "How long the Pod stays Terminating, in place of plant.podStop."))
+	return a.Declare(Random, "Which Pod.", decl.Option("for", plant.Span(&a.Lasts), "", "How long the Pod stays Terminating. It overrides plant.podStop."))
 }
 
 func (a *deletePod) Describe() string {
@@ -133,7 +133,7 @@ func (a *deletePod) Apply(s plant.Stage) { Of(s.Plant).DeletePods(a.Aim(s), a.La
 type killPostgres struct{ Disturbance }
 
 func (a *killPostgres) Type() decl.Type {
-	return a.Declare(Random, "In which Pod.", decl.Option("for", plant.Span(&a.Lasts), "0s", "For how long it dies again each time it starts, which brings on the crash backoff."))
+	return a.Declare(Random, "Which Pod.", decl.Option("for", plant.Span(&a.Lasts), "0s", "For this long, Postgres dies again each time it starts, which triggers the crash backoff."))
 }
 
 func (a *killPostgres) Describe() string {
@@ -151,7 +151,7 @@ func (a *killPostgres) Apply(s plant.Stage) { Of(s.Plant).Kill(a.Aim(s), a.Lasts
 type crashPod struct{ anyPods }
 
 func (a *crashPod) Type() decl.Type {
-	return a.Declare(Random, "Which Pod.", decl.Option("for", plant.Span(&a.Lasts), "0s", "For how long it crashes again each time it starts, which brings on the crash backoff."))
+	return a.Declare(Random, "Which Pod.", decl.Option("for", plant.Span(&a.Lasts), "0s", "For this long, the container crashes again each time it starts, which triggers the crash backoff."))
 }
 
 func (a *crashPod) Describe() string {

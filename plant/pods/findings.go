@@ -155,14 +155,14 @@ func (w *podFindings) describeGap(p *plant.Problem, f *record.Finding) {
 	case f.Harm == record.Excess:
 		f.Detail = describeOvershoot(p, f)
 	case respecified:
-		f.Detail = fmt.Sprintf("had %s where %d were asked for, until the spec changed to match %s later", record.Plural(have, "Pod"), before.Desired, plant.Lasted(f))
+		f.Detail = fmt.Sprintf("had %s instead of %d, until the spec changed to match %s later", record.Plural(have, "Pod"), before.Desired, plant.Lasted(f))
 	case p.Cluster.Deleting != nil && want == 0:
-		f.Detail = fmt.Sprintf("was off its replica count for %s, until the cluster was deleted", plant.Lasted(f))
+		f.Detail = fmt.Sprintf("had the wrong number of replicas for %s, until the cluster was deleted", plant.Lasted(f))
 	default:
 		f.Detail = fmt.Sprintf("reached %s after %s", record.Plural(want, "Pod"), plant.Lasted(f))
 	}
 	if f.Harm == record.Excess {
-		f.Landmarks[0].Text = "the count is at its furthest, " + record.Plural(p.Worst, "Pod")
+		f.Landmarks[0].Text = "the count is furthest from the spec, at " + record.Plural(p.Worst, "Pod")
 		f.Because = cmp.Or(w.describeConflict(f.Open()), f.Because)
 	}
 }
@@ -174,9 +174,9 @@ func describeOvershoot(p *plant.Problem, f *record.Finding) string {
 	}
 	detail := fmt.Sprintf("%s to %s when the spec asked for %d", verb, record.Plural(p.Worst, "Pod"), p.Wanted)
 	if p.Counts.Desired != p.Wanted {
-		return fmt.Sprintf("%s, until that changed %s later", detail, plant.Lasted(f))
+		return fmt.Sprintf("%s, until the spec changed %s later", detail, plant.Lasted(f))
 	}
-	return fmt.Sprintf("%s, and took %s to get back", detail, plant.Lasted(f))
+	return fmt.Sprintf("%s, and took %s to recover", detail, plant.Lasted(f))
 }
 
 // describeConflict describes a conflict between several controllers that manage the Pods, or returns "". At least two of
@@ -190,7 +190,7 @@ func (w *podFindings) describeConflict(lasts bool) string {
 	for i, g := range groups {
 		names[i] = g.Hosts[0].Conn.Name
 	}
-	return decl.And(names) + " each make the same cluster's Pods"
+	return decl.And(names) + " each create the same cluster's Pods"
 }
 
 func describeUnserved(p *plant.Problem, f *record.Finding) {
@@ -224,9 +224,9 @@ func describeDeletion(p *plant.Problem, f *record.Finding) {
 		f.Detail = p.State
 	case f.Count > 1 && f.CountOpen == 0 && p.Lane.Several:
 		f.Subject, f.ForAll = "", true
-		f.Detail = fmt.Sprintf("%d clusters were deleted, and the slowest was gone with its Pods after %s", f.Count, plant.Lasted(f))
+		f.Detail = fmt.Sprintf("%d clusters were deleted, and the slowest took %s to be removed with its Pods", f.Count, plant.Lasted(f))
 	default:
-		f.Detail = fmt.Sprintf("was deleted at %s, and was gone with its Pods after %s", p.Lane.When(f.From), plant.Lasted(f))
+		f.Detail = fmt.Sprintf("was deleted at %s, and was removed with its Pods after %s", p.Lane.When(f.From), plant.Lasted(f))
 	}
 }
 
@@ -262,7 +262,7 @@ func (w *podFindings) reportChurn(lane *record.Lane, subject *manager.Group) {
 		Code: "unrest", Name: "churn", Harm: record.Unrest, Breaks: []string{plant.GoesQuiet}, Unit: "reconciles", Size: float64(reconciles),
 		Metrics: []string{"reconciles", "apiWrites"}, Because: w.describeConflict(false),
 		Detail: fmt.Sprintf("was still changing objects at the end, after %s", record.Plural(reconciles, "reconcile")),
-		Otherwise: fmt.Sprintf("the last change came at %s, in the last tenth of the %s that the run had to settle in",
+		Otherwise: fmt.Sprintf("the last change came at %s, in the last tenth of the %s that the run had to settle",
 			o.When(record.Time(o.LastChange.At)), record.Time(o.Kernel.Now()-o.LastAction)),
 	}, o.LastChange.Cause, nil)
 }

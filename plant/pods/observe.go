@@ -114,7 +114,7 @@ func OwnedBy(server *kube.Server, owner kube.UID) int {
 
 func (w *Watcher) finish(*record.Lane) (string, sim.Cause) {
 	if o := w.lane; o.Several {
-		o.DefaultOutcome = fmt.Sprintf("all %d clusters stayed on their spec", o.Plant.Config.Count)
+		o.DefaultOutcome = fmt.Sprintf("all %d clusters matched their spec throughout", o.Plant.Config.Count)
 	}
 	return "", 0
 }
@@ -129,7 +129,7 @@ func (w *Watcher) unmet() (first string, cause sim.Cause) {
 		}
 	}
 	if others > 0 {
-		first += fmt.Sprintf("; %s in all are off their spec", record.Plural(others+1, "cluster"))
+		first += fmt.Sprintf("; in total, %s do not match their spec", record.Plural(others+1, "cluster"))
 	}
 	return first, cause
 }

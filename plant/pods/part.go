@@ -12,7 +12,7 @@ import (
 
 // Part is the Pods and their nodes.
 var Part = &plant.Part{
-	Name: api.PodsPart, Always: true, Duty: "makes the Pods",
+	Name: api.PodsPart, Always: true, Duty: "creates the Pods",
 	Noun: "Pods alone", Output: "replicas", PodMaker: []string{"name", "replicaset", "type", "cached", "guard", "expectations", "resync", "off"},
 	Options: plant.Options{
 		Plant: func(c *plant.Config) []decl.Field {
@@ -31,7 +31,7 @@ var Part = &plant.Part{
 		{Name: "killPostgres", New: plant.NewAction[killPostgres], Example: "{target: primary}", Offers: offerKill,
 			Doc: "Kills the Postgres process in Pods. The kubelet restarts it."},
 		{Name: "crashPod", New: plant.NewAction[crashPod], Example: "{target: random, for: 1m}",
-			Doc: "Kills the containers of Pods, and the kubelet restarts them. It is killPostgres under a name that suits simtest too."},
+			Doc: "Kills the containers of Pods, and the kubelet restarts them. It is the same as killPostgres, with a name that also suits simtest."},
 		{Name: "failNode", New: plant.NewAction[failNode], Example: "{target: random, for: 10m}", Offers: offerFailNode,
 			Doc: "Kills a node, or the nodes that Pods run on."},
 	},
@@ -42,15 +42,15 @@ var Part = &plant.Part{
 	},
 	Signals: signals, Observe: observe,
 	Counters: []plant.Metric{
-		plant.MetricOf(decl.Metric{Name: "creates", Doc: "Pods that it created."},
+		plant.MetricOf(decl.Metric{Name: "creates", Summed: true, Doc: "Pods that the controller created."},
 			func(w *Watcher, _ *manager.Group) float64 { return float64(w.creates) }),
-		plant.MetricOf(decl.Metric{Name: "deletes", Doc: "Pods that it deleted."},
+		plant.MetricOf(decl.Metric{Name: "deletes", Summed: true, Doc: "Pods that the controller deleted."},
 			func(w *Watcher, _ *manager.Group) float64 { return float64(w.deletes) }),
-		plant.MetricOf(decl.Metric{Name: "doubleCreates", Doc: "Creates that lifted the Pod count above the spec as it had last read it."},
+		plant.MetricOf(decl.Metric{Name: "doubleCreates", Summed: true, Doc: "Creates that raised the Pod count above the spec that the controller had last read."},
 			func(w *Watcher, _ *manager.Group) float64 { return float64(w.doubleCreates) }),
 	},
 	Invariants: []decl.Invariant{
-		{Name: NoDoubleCreate, Doc: "No create lifts its owner's Pod count above that owner's spec, as the author last read it."},
+		{Name: NoDoubleCreate, Doc: "No create raises the Pod count above the owner's spec, as the creating controller last read it."},
 	},
 }
 
@@ -65,13 +65,13 @@ const (
 )
 
 var signals = []decl.Signal{
-	desired:    {Name: "desired", Unit: decl.Pods, Doc: "The replicas that the spec asks for: the setpoint."},
-	replicas:   {Name: "replicas", Charted: true, Unit: decl.Pods, Setpoint: "desired", Doc: "The cluster's Pods in the store that are not terminating."},
-	ready:      {Name: "ready", Label: "Pods", Phrase: "ready", Fleet: 2, Unit: decl.Pods, Setpoint: "desired", Doc: "Those of them that the store says are ready, as kubectl would show."},
-	serving:    {Name: "serving", TakenFrom: "replicas", Charted: true, Unit: decl.Pods, Setpoint: "desired", Doc: "The Pods in which Postgres is really up. A dead node shows here at once, and in ready only after its grace period."},
-	seen:       {Name: "seen", Unit: decl.Pods, Setpoint: "desired", Doc: "The count that the controller last believed: what it last listed or sensed or, if it trusts events, the last spec that it acted on."},
-	queueDepth: {Name: "queueDepth", Label: "queue", Phrase: "due", Fleet: 5, Unit: decl.Keys, Doc: "The keys that are due and wait for a worker; for a controller that trusts events, the events."},
-	cacheLag:   {Name: "cacheLag", CacheAge: true, Unit: decl.Seconds, Doc: "The age of the oldest change that the controller's caches lack; 0 when they lack none."},
+	desired:    {Name: "desired", Summed: true, Unit: decl.Pods, Doc: "The replicas that the spec asks for: the setpoint."},
+	replicas:   {Name: "replicas", Summed: true, Charted: true, Unit: decl.Pods, Setpoint: "desired", Doc: "The cluster's Pods in the API server that are not terminating."},
+	ready:      {Name: "ready", Summed: true, Label: "Pods", Phrase: "ready", Fleet: 2, Unit: decl.Pods, Setpoint: "desired", Doc: "The Pods that the API server lists as ready, as kubectl would show."},
+	serving:    {Name: "serving", Summed: true, TakenFrom: "replicas", Charted: true, Unit: decl.Pods, Setpoint: "desired", Doc: "The Pods in which Postgres is actually running. A dead node affects this at once, but affects ready only after its grace period."},
+	seen:       {Name: "seen", Summed: true, Unit: decl.Pods, Setpoint: "desired", Doc: "The Pod count as the controller last saw it: what it last listed or measured or, if it is edge-triggered, the last spec that it acted on."},
+	queueDepth: {Name: "queueDepth", Label: "queue", Phrase: "due", Fleet: 5, Unit: decl.Keys, Doc: "The keys that are waiting for a worker or, for an edge-triggered controller, the events."},
+	cacheLag:   {Name: "cacheLag", CacheAge: true, Unit: decl.Seconds, Doc: "The age of the oldest change that has not reached the controller's caches; 0 when they are up to date."},
 }
 
 func describe(c *plant.Config, by plant.Design, loop *record.Loop) {

@@ -23,7 +23,7 @@ type settings struct {
 func watchSettings(o *plant.Observer) *settings {
 	s := &settings{lane: o}
 	f := record.Finding{Code: "unapplied-setting", Name: "mismatch with the spec", Normal: Of(o.Plant).StartTime()}
-	s.finding = o.DriftCondition("", f, s.hold, plant.OpenOr("has been off its spec since %s: %s", "applied its spec after %s"))
+	s.finding = o.DriftCondition("", f, s.hold, plant.OpenOr("has not matched its spec since %s: %s", "applied its spec after %s"))
 	o.FollowKind(api.Clusters.Kind, func(e kube.Event) {
 		spec := api.Clusters.View(e.Object).Spec
 		if !s.used && (spec.Memory != "" || spec.Pooler > 0 || spec.Certificates || spec.Protected) {
@@ -88,7 +88,7 @@ func (s *settings) unmet(t *plant.Tally) (string, api.Part) {
 		return cluster.Name + " lacks a certificate that the spec asks for", api.PodsPart
 	}
 	if spec.Protected && s.lane.IsManaged(api.FinalizersPart) && len(cluster.Finalizers) == 0 {
-		return cluster.Name + " is to be protected, and has no finalizer", api.FinalizersPart
+		return cluster.Name + " should be protected, but has no finalizer", api.FinalizersPart
 	}
 	return "", ""
 }

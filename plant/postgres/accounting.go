@@ -130,7 +130,7 @@ func (c *Cluster) countPrimaries() {
 		}
 		if first != nil {
 			c.kernel.SetCause(max(first.cause, in.cause))
-			c.recordViolation(OnePrimary, fmt.Sprintf("%s and %s would both take a write", first.name, in.name))
+			c.recordViolation(OnePrimary, fmt.Sprintf("%s and %s would both accept a write", first.name, in.name))
 		}
 		first = in
 	}

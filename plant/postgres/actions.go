@@ -30,8 +30,8 @@ type importData struct {
 func (a *importData) Type() decl.Type {
 	return decl.Mapping(func() []decl.Field {
 		return []decl.Field{
-			decl.Required("size", decl.Size(&a.size), "How much. All of it goes through the WAL, and stays on the disk."),
-			decl.Option("rate", decl.PositiveRate(&a.rate), "20MB/s", "How fast. It waits while the database takes no writes."),
+			decl.Required("size", decl.Size(&a.size), "The size of the import. All of it goes through the WAL, and stays on the disk."),
+			decl.Option("rate", decl.PositiveRate(&a.rate), "20MB/s", "The speed of the import. It pauses while the database accepts no writes."),
 			a.ClustersField(),
 		}
 	})
@@ -54,7 +54,7 @@ type changeLoad struct {
 
 func (a *changeLoad) Type() decl.Type {
 	return decl.Mapping(func() []decl.Field {
-		return append(a.change.Fields((*Load).Fields), decl.Option("for", plant.Span(&a.lasts), "forever", "How long until the load is as it was."), a.ClustersField())
+		return append(a.change.Fields((*Load).Fields), decl.Option("for", plant.Span(&a.lasts), "forever", "How long until the load returns to its previous level."), a.ClustersField())
 	}).Checked(func() *decl.Problem { return a.change.Given("writeRate: 5MB/s") })
 }
 
@@ -90,9 +90,9 @@ type slowReplica struct {
 func (a *slowReplica) Type() decl.Type {
 	stage := decl.OneOf(&a.Replay, decl.Choice[bool]{Word: "network"}, decl.Choice[bool]{Word: "replay", Value: true})
 	t := a.Declare(pods.Replica, "Which instance.",
-		decl.Option("lag", decl.Duration(&a.Lag), "", "How far behind it runs. It gets there by standing still."),
-		decl.Option("rate", decl.PositiveRate(&a.Rate), "", "The most WAL that it can take."),
-		decl.Option("stage", stage, "network", "Where it is slow: in receiving WAL, which a failover then loses, or in replaying it, which a promotion waits for."),
+		decl.Option("lag", decl.Duration(&a.Lag), "", "How far behind the standby runs. It pauses until it is that far behind."),
+		decl.Option("rate", decl.PositiveRate(&a.Rate), "", "The maximum rate of WAL that it can process."),
+		decl.Option("stage", stage, "network", "Which step is slow: receiving WAL, which a failover then loses, or replaying it, which a promotion waits for."),
 		decl.Option("for", plant.Span(&a.Lasts), "forever", "How long it stays slow."))
 	counted := t.Check
 	return t.Checked(func() *decl.Problem {
@@ -134,7 +134,7 @@ func (a *editConfig) Type() decl.Type {
 		Checked(func() *decl.Problem { return a.edit.Given("max_connections: 50") })
 	return a.Declare(pods.Primary, "Which instance.",
 		decl.Required("parameters", parameters, "The new values."),
-		decl.Option("then", then, "reload", "What the person does next."))
+		decl.Option("then", then, "reload", "What the person does after the edit."))
 }
 
 func (a *editConfig) Describe() string {

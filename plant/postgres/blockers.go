@@ -87,7 +87,7 @@ func (c *Cluster) ClientBlocker() Blocker {
 }
 
 func rerouting() Blocker {
-	return blocker("rerouting", clientsActor, "the clients were finding the primary and reconnecting").routine()
+	return blocker("rerouting", clientsActor, "the clients were reconnecting to the primary").routine()
 }
 
 func diskFull(in *instance) Blocker {
@@ -95,7 +95,7 @@ func diskFull(in *instance) Blocker {
 		return Blocker{Hold: hold}
 	}
 	if v := in.disk.volume; v != nil && v.NextResize() > in.cluster.kernel.Now() {
-		return blocker("cooldown", in.name, "the disk of "+in.name+" was full, and the provider allowed no resize yet").try("plant.storage.cooldown", "off")
+		return blocker("cooldown", in.name, "the disk of "+in.name+" was full, and the provider did not allow another resize yet").try("plant.storage.cooldown", "off")
 	}
 	return blocker("disk-full", in.name, "the disk of "+in.name+" was full").by(ByController)
 }
@@ -112,7 +112,7 @@ func (c *Cluster) primaryBlocker() Blocker {
 		if api.Services.View(c.server.Get(api.Services.Kind, api.PrimaryService(c.object(), in.name).Key)).Spec == api.PrimaryService(c.object(), in.name).Spec {
 			return rerouting()
 		}
-		return blocker("service", "the controller", "the Service had yet to be pointed at "+in.name).by(ByController)
+		return blocker("service", "the controller", "the Service did not yet point to "+in.name).by(ByController)
 	}
 	in, failover := c.instanceNamed(c.primaryName), c.status().Failover
 	switch {
@@ -127,9 +127,9 @@ func (c *Cluster) primaryBlocker() Blocker {
 	case in == nil || in.disk == nil || in.disk.standby || !c.pool.Alive(in.node):
 		return c.lostPrimaryBlocker(in)
 	case in.up && in.cutOff():
-		return blocker("fenced", in.name, in.name+" could not reach the API server to renew its Lease, so it took no writes").trouble(in.cause)
+		return blocker("fenced", in.name, in.name+" could not reach the API server to renew its Lease, so it accepted no writes").trouble(in.cause)
 	case in.up:
-		return blocker("fenced", in.name, in.name+" did not hold its Lease, so it took no writes").by(ByController)
+		return blocker("fenced", in.name, in.name+" did not hold its Lease, so it accepted no writes").by(ByController)
 	case in.trouble == api.DiskFull:
 		return diskFull(in)
 	case in.disk.held:
@@ -140,7 +140,7 @@ func (c *Cluster) primaryBlocker() Blocker {
 }
 
 func startOf(name string) Blocker {
-	b := blocker("instance-start", name, name+" had yet to start").by(ByPod)
+	b := blocker("instance-start", name, name+" had not started yet").by(ByPod)
 	b.Instance = name
 	return b
 }
@@ -151,7 +151,7 @@ func (c *Cluster) lostPrimaryBlocker(in *instance) Blocker {
 	if restarting || !slices.ContainsFunc(c.instances, (*instance).isStandby) {
 		return startOf(c.primaryName)
 	}
-	return blocker("detecting", "the failover", "the controller had yet to decide that the primary had failed").by(ByController)
+	return blocker("detecting", "the failover", "the controller had not yet decided that the primary had failed").by(ByController)
 }
 
 // OffSpec is the code of the blocker that says only that the spec is not met.

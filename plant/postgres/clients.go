@@ -143,7 +143,7 @@ func (in *instance) planWrites(a *alarm, load Load) {
 	lacksQuorum := len(in.quorum) < k
 	hanging := lacksQuorum && in.share > 0
 	if hanging && !in.hanging {
-		c.clientCause = in.emit(record.Troubled, max(c.lastEmitted, c.trigger), "its commits hang, for want of a synchronous standby")
+		c.clientCause = in.emit(record.Troubled, max(c.lastEmitted, c.trigger), "its commits hang, because it has no synchronous standby")
 	}
 	in.lacksQuorum, in.hanging = lacksQuorum, hanging
 	if lacksQuorum {

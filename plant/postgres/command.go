@@ -131,7 +131,7 @@ func (in *instance) executeOnPrimary(cmd api.Command) error {
 	c, d := in.cluster, in.disk
 	if cmd.Verb == api.Demote {
 		d.timeline.demoted = in.up
-		c.kernel.SetCause(in.emit("", c.kernel.Cause(), "shuts down, to come back as a standby"))
+		c.kernel.SetCause(in.emit("", c.kernel.Cause(), "shuts down, to restart as a standby"))
 		in.container.Restart()
 		in.follow(cmd.Instance)
 		return nil

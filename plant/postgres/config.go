@@ -24,16 +24,16 @@ type Config struct {
 // Fields declares the options of Postgres itself.
 func (c *Config) Fields() []decl.Field {
 	return []decl.Field{
-		decl.Option("lag", decl.Duration(&c.Lag), "10ms", "From a write on the primary until a standby that keeps up has flushed it."),
-		decl.Option("bandwidth", decl.PositiveRate(&c.Bandwidth), "125MB/s", "The most WAL that one standby can receive."),
-		decl.Option("replayRate", decl.PositiveRate(&c.ReplayRate), "100MB/s", "The most that it can replay."),
+		decl.Option("lag", decl.Duration(&c.Lag), "10ms", "The time from a write on the primary until an up-to-date standby has flushed it."),
+		decl.Option("bandwidth", decl.PositiveRate(&c.Bandwidth), "125MB/s", "The maximum rate at which one standby can receive WAL."),
+		decl.Option("replayRate", decl.PositiveRate(&c.ReplayRate), "100MB/s", "The maximum rate at which one standby can replay WAL."),
 		decl.Option("cloneRate", decl.PositiveRate(&c.CloneRate), "100MB/s", "How fast a new standby copies the primary."),
 		decl.Option("slots", decl.Bool(&c.Slots), "true", "Whether each standby has a slot. Without one, a standby that falls max_wal_size behind must be cloned again."),
 		decl.Option("rewind", decl.Bool(&c.Rewind), "true", "Whether pg_rewind can be used, as it can with checksums or wal_log_hints."),
-		decl.Option("checkpoint", decl.Period(&c.Checkpoint), "5m", "checkpoint_timeout. WAL that is no longer needed goes only at a checkpoint."),
-		decl.Option("promoteTime", decl.Delay(&c.Promote), "100ms", "A promotion, once all that was flushed has been replayed."),
-		decl.Option("rewindTime", decl.Delay(&c.RewindTime), "5s", "A run of pg_rewind."),
-		decl.Option("upgradeTime", decl.Delay(&c.UpgradeTime), "30s", "A run of pg_upgrade --link. It disables the old data directory after four fifths of this, before it links the files."),
+		decl.Option("checkpoint", decl.Period(&c.Checkpoint), "5m", "checkpoint_timeout. WAL that is no longer needed is removed only at a checkpoint."),
+		decl.Option("promoteTime", decl.Delay(&c.Promote), "100ms", "How long a promotion takes, after all flushed WAL has been replayed."),
+		decl.Option("rewindTime", decl.Delay(&c.RewindTime), "5s", "How long pg_rewind takes."),
+		decl.Option("upgradeTime", decl.Delay(&c.UpgradeTime), "30s", "How long pg_upgrade --link takes. It disables the old data directory after four fifths of this time, before it links the files."),
 	}
 }
 
@@ -51,10 +51,10 @@ type Initial struct {
 // Fields declares the options.
 func (c *Initial) Fields() []decl.Field {
 	return []decl.Field{
-		decl.Option("diskUsed", decl.SizeOrShare(&c.DiskUsed, &c.DiskShare), "20%", "What each disk holds, of which up to max_wal_size is WAL."),
-		decl.Option("resizes", decl.List(&c.Resizes, decl.Duration), "", "How long ago the volumes were resized, each time. These count against the provider's limit."),
+		decl.Option("diskUsed", decl.SizeOrShare(&c.DiskUsed, &c.DiskShare), "20%", "The space used on each disk, of which up to max_wal_size is WAL."),
+		decl.Option("resizes", decl.List(&c.Resizes, decl.Duration), "", "How long ago each earlier resize of the volumes was. These count against the provider's limit."),
 		decl.Option("lag", decl.List(&c.Lags, decl.Duration), "",
-			"How far behind the standbys are: one time for all, or one each. They catch up as fast as bandwidth and replayRate allow. What they lack is part of diskUsed."),
+			"How far behind the standbys are: one time for all, or one for each. They catch up as fast as bandwidth and replayRate allow. The WAL that they still need is part of diskUsed."),
 	}
 }
 
@@ -99,10 +99,10 @@ type Load struct {
 // Fields declares the quantities.
 func (l *Load) Fields() []decl.Field {
 	return []decl.Field{
-		decl.Option("writes", decl.Frequency(&l.Writes), "100/s", "How many commits they make."),
-		decl.Option("writeRate", decl.Rate(&l.WriteRate), "10kB/s", "How many bytes those write. Each goes through the WAL."),
-		decl.Option("growth", decl.Percentage(&l.Growth, 0, 100), "100%", "How much of that stays on the disk as new rows. The rest changes rows in place, and goes on when tables have filled the disk."),
-		decl.Option("connections", decl.Count(&l.Connections, 1, 1_000_000), "20", "How many connections they hold. Those that Postgres refuses write nothing."),
+		decl.Option("writes", decl.Frequency(&l.Writes), "100/s", "The rate of the clients' commits."),
+		decl.Option("writeRate", decl.Rate(&l.WriteRate), "10kB/s", "The rate at which those commits write bytes. All of it goes through the WAL."),
+		decl.Option("growth", decl.Percentage(&l.Growth, 0, 100), "100%", "How much of that stays on the disk as new rows. The rest updates rows in place, and continues when tables have filled the disk."),
+		decl.Option("connections", decl.Count(&l.Connections, 1, 1_000_000), "20", "How many connections the clients hold. A connection that Postgres refuses writes nothing."),
 	}
 }
 
@@ -122,7 +122,7 @@ type ClientConfig struct {
 // Fields declares the clients section.
 func (c *ClientConfig) Fields() []decl.Field {
 	return append(c.Load.Fields(),
-		decl.Option("timeout", decl.DurationOrNever(&c.Timeout), "10s", "How long they wait on a connection that has fallen silent before they drop it."),
-		decl.Option("retry", decl.Period(&c.Retry), "1s", "How often they try to connect while they cannot."),
-		decl.Option("lifetime", decl.Period(&c.Lifetime), "30m", "How long they keep a connection that works, wherever the Service has moved to meanwhile."))
+		decl.Option("timeout", decl.DurationOrNever(&c.Timeout), "10s", "How long the clients wait on an unresponsive connection before they close it."),
+		decl.Option("retry", decl.Period(&c.Retry), "1s", "How often the clients retry when they cannot connect."),
+		decl.Option("lifetime", decl.Period(&c.Lifetime), "30m", "How long the clients keep a working connection, even if the Service now routes elsewhere."))
 }

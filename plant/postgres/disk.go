@@ -203,7 +203,7 @@ func (in *instance) checkpoint() {
 	for _, s := range d.slots {
 		if in.overLimit(s) {
 			s.lost = true
-			text := fmt.Sprintf("gives up the slot of %s, which held %s of WAL", s.name, decl.RoundSize(d.flushed.pos-s.pos))
+			text := fmt.Sprintf("invalidates the slot of %s, which held %s of WAL", s.name, decl.RoundSize(d.flushed.pos-s.pos))
 			in.cause = in.cluster.emit(record.Event{Actor: instanceActor, Kind: api.Pods.Name, Name: in.name, Reason: record.Troubled, Text: text, Safeguard: true}, 0)
 			in.cluster.markDirty()
 		}

@@ -152,7 +152,7 @@ func (in *instance) describe() (role instanceRole, state string, unhealthy bool)
 	case d == nil:
 		return roleJoining, "waits for its volume", false
 	case in.task.verb == api.Clone:
-		return roleJoining, "copies " + in.task.source.name, false
+		return roleJoining, "is copying " + in.task.source.name, false
 	case d.timeline == nil:
 		return roleJoining, "has no data", false
 	case !in.up:
@@ -164,9 +164,9 @@ func (in *instance) describe() (role instanceRole, state string, unhealthy bool)
 	case in.fenced:
 		return roleFenced, "does not hold the Lease", true
 	case c.current != nil && d.timeline.serial < c.current.serial:
-		return rolePrimary, "has been replaced, and runs on", true
+		return rolePrimary, "replaced, but still running", true
 	case c.current != nil && d.timeline != c.current:
-		return rolePrimary, "the Service does not lead to it", false
+		return rolePrimary, "the Service does not route to it", false
 	case in.refusesInserts():
 		return rolePrimary, string(api.DiskFull), true
 	case in.lacksQuorum:
@@ -210,10 +210,10 @@ func (in *instance) describeStandby() (instanceRole, string, bool) {
 	case in.flowing && in.caughtUp:
 		return roleStandby, "streams from " + in.source.name, false
 	case in.flowing:
-		return roleStandby, "catches up with " + in.source.name, false
+		return roleStandby, "catching up with " + in.source.name, false
 	case in.source != nil:
-		return roleStandby, "hears nothing from " + in.source.name, true
+		return roleStandby, "receives nothing from " + in.source.name, true
 	default:
-		return roleStandby, "has no stream", true
+		return roleStandby, "not streaming", true
 	}
 }

@@ -141,7 +141,7 @@ func (c *Cluster) publishClients() {
 		condition = record.Condition{State: "are not writing", Short: "idle", Phase: record.Waiting}
 	case misrouted != nil:
 		to := "still write to " + strings.Join(misrouted, ", ")
-		condition = record.Condition{State: to + ", not where the Service leads", Short: to, Health: record.Critical}
+		condition = record.Condition{State: to + ", not where the Service routes", Short: to, Health: record.Critical}
 	case c.writable < 1:
 		some := record.Value(100*c.writable).Format(decl.Percent) + " can write"
 		condition = record.Condition{State: "only " + some, Short: some, Health: record.Warning}

@@ -149,8 +149,8 @@ func (w *databaseFindings) reportIncidents(db *observedDatabase) {
 	o, before, now := w.lane, &db.seen.totals, record.Time(w.lane.Kernel.Now())
 	if db.FalseAlarms > before.FalseAlarms {
 		o.Report(db.Key(), record.Finding{
-			Code: "needless-failover", Name: "needless failover", Harm: record.Hazard, Severity: record.Degrading, Unit: "failovers", Size: 1,
-			Metrics: []string{"falseAlarms", "failovers"}, Detail: "failed over at " + o.When(now) + " with no need",
+			Code: "needless-failover", Name: "unnecessary failover", Harm: record.Hazard, Severity: record.Degrading, Unit: "failovers", Size: 1,
+			Metrics: []string{"falseAlarms", "failovers"}, Detail: "failed over unnecessarily at " + o.When(now),
 			Because: "the old primary was healthy and all clients could commit, but the controller could not see that",
 		}, db.LastPromotion(), nil)
 	}
@@ -161,7 +161,7 @@ func (w *databaseFindings) reportIncidents(db *observedDatabase) {
 		o.Report(db.Key(), record.Finding{
 			Code: "paused-replay", Name: "paused replay", Harm: record.Hazard, Severity: record.Degrading, Unit: "pauses", Size: float64(db.ReplayPauses - before.ReplayPauses),
 			Metrics: []string{"replayPauses"},
-			Because: "the primary's WAL brought a higher max_connections than a standby had",
+			Because: "the primary's WAL had a higher max_connections than a standby's setting",
 		}, db.LastPause(), func(f *record.Finding) {
 			f.Detail = fmt.Sprintf("paused the replay of %s at %s", record.Plural(int(f.Size), "standby"), o.When(f.From))
 		})
@@ -179,12 +179,12 @@ func (w *databaseFindings) reportOwnRestart(db *observedDatabase) {
 	o := w.lane
 	db.seen.restarts.Add(o.Kernel.Now())
 	o.Report(db.Key(), record.Finding{
-		Code: "restart-failover", Name: "needless failover", Harm: record.Hazard, Severity: record.Degrading, Unit: "failovers", Size: 1,
-		Metrics: []string{"failovers"}, Because: "the controller had restarted the primary, and then took that for a failure",
+		Code: "restart-failover", Name: "unnecessary failover", Harm: record.Hazard, Severity: record.Degrading, Unit: "failovers", Size: 1,
+		Metrics: []string{"failovers"}, Because: "the controller had restarted the primary, and then mistook the restart for a failure",
 	}, db.LastPromotion(), func(f *record.Finding) {
-		f.Detail = "failed over at " + o.When(f.From) + " with no need"
+		f.Detail = "failed over unnecessarily at " + o.When(f.From)
 		if o.Persists(db.seen.restarts) {
-			f.Detail, f.ForAll = fmt.Sprintf("kept failing over from %s on, %s in all", o.When(record.Time(db.seen.restarts.First)), record.Times(f.Count)), true
+			f.Detail, f.ForAll = fmt.Sprintf("failed over repeatedly from %s on, %s in total", o.When(record.Time(db.seen.restarts.First)), record.Times(f.Count)), true
 			f.Severity, f.Breaks = record.Failing, []string{plant.Converges, plant.GoesQuiet}
 		}
 	})
@@ -203,7 +203,7 @@ func (w *databaseFindings) reportFullDisk(db *observedDatabase, full *FullDisk) 
 			f.Because, f.Causes = hold.Say(o.Ledger.Clock), []record.ID{hold.Cause}
 			f.Suspects = append(f.Suspects, hold.Option)
 		}
-		f.Because = cmp.Or(f.Because, "the controller had not asked for a larger one")
+		f.Because = cmp.Or(f.Because, "the controller had not requested a larger disk")
 	}
 	if full.WAL != "" && f.Because != "" {
 		f.Because = full.WAL + ", and " + f.Because
@@ -238,17 +238,17 @@ func (d *databaseObserver) describeOutage(p *plant.Problem, f *record.Finding) {
 	}
 	switch writable := state.writable; {
 	case f.Open() && writable == 0 && state.readOnly:
-		f.Detail = "has taken no writes since " + p.Lane.When(state.allSince)
+		f.Detail = "has accepted no writes since " + p.Lane.When(state.allSince)
 	case f.Open() && writable == 0:
 		f.Detail = "has been down since " + p.Lane.When(state.allSince)
 	case f.Open():
-		f.Detail = fmt.Sprintf("ended with %s%% of its clients shut out", record.Number(100*(1-writable)))
+		f.Detail = fmt.Sprintf("ended with %s%% of its clients unable to write", record.Number(100*(1-writable)))
 	case p.Worst < 100:
-		f.Detail = fmt.Sprintf("shut out up to %d%% of its clients for %s", p.Worst, plant.Lasted(f))
+		f.Detail = fmt.Sprintf("left up to %d%% of its clients unable to write for %s", p.Worst, plant.Lasted(f))
 	case state.readOnly:
-		f.Detail = "took no writes for " + plant.Lasted(f).String()
+		f.Detail = "accepted no writes for " + plant.Lasted(f).String()
 	case record.FromSeconds(f.Size).String() != plant.Lasted(f).String():
-		f.Detail = fmt.Sprintf("was down for %s, or %s counting each client's share", plant.Lasted(f), record.FromSeconds(f.Size))
+		f.Detail = fmt.Sprintf("was down for %s, or %s weighted by the share of clients affected", plant.Lasted(f), record.FromSeconds(f.Size))
 	default:
 		f.Detail = "was down for " + plant.Lasted(f).String()
 	}
@@ -267,17 +267,17 @@ func (d *databaseObserver) blameIdleController(p *plant.Problem, f *record.Findi
 
 func (d *databaseObserver) describeOffSpec(p *plant.Problem, f *record.Finding) {
 	if f.Open() {
-		f.Detail = "ended off its spec: " + p.State
+		f.Detail = "did not match its spec at the end: " + p.State
 	} else {
-		f.Detail = fmt.Sprintf("met its spec after %s, with no client shut out", plant.Lasted(f))
+		f.Detail = fmt.Sprintf("matched its spec after %s, with no downtime", plant.Lasted(f))
 		if d.totals.Downtime > 0 {
-			f.Detail = fmt.Sprintf("met its spec after %s", plant.Lasted(f))
+			f.Detail = fmt.Sprintf("matched its spec after %s", plant.Lasted(f))
 		}
 	}
 }
 
 func holdPrimaries(*plant.Problem) record.Hold {
-	return record.Hold{Code: "unfenced", Holder: "the old primary", Text: "the old primary went on taking writes, as nothing had fenced or demoted it"}
+	return record.Hold{Code: "unfenced", Holder: "the old primary", Text: "the old primary kept accepting writes, because nothing had fenced or demoted it"}
 }
 
 func describePrimaries(p *plant.Problem, f *record.Finding) {
@@ -288,6 +288,6 @@ func describePrimaries(p *plant.Problem, f *record.Finding) {
 }
 
 func describeFalseReady(p *plant.Problem, f *record.Finding) {
-	f.Detail = fmt.Sprintf("reported Ready falsely for %s", record.FromSeconds(f.Size))
-	f.Because = "its status had no observedGeneration to show that it was about the old spec, while " + p.State
+	f.Detail = fmt.Sprintf("wrongly reported Ready for %s", record.FromSeconds(f.Size))
+	f.Because = "its status had no observedGeneration to show that it described the old spec, while " + p.State
 }

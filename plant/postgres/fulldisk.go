@@ -65,15 +65,15 @@ func (in *instance) planRoom(a *alarm) {
 	switch {
 	case room > 1, !d.standby && wanted.rate <= 0:
 	case d.wal().rate > 0:
-		in.reportFull("cannot write WAL, as its disk is full")
+		in.reportFull("cannot write WAL, because its disk is full")
 		d.shortage = forRecovery
 		in.container.Crash("Postgres panics")
 	case d.standby:
-		in.reportFull("cannot extend a table to replay its WAL, as its disk is full")
+		in.reportFull("cannot extend a table to replay its WAL, because its disk is full")
 		d.shortage = forRecovery
 		in.container.Crash("Postgres exits")
 	case d.shortage != forInserts:
-		in.reportFull("cannot extend its tables, as its disk is full: inserts fail, and reads go on")
+		in.reportFull("cannot extend its tables, because its disk is full: inserts fail, but reads still work")
 		d.shortage, in.cluster.clientCause = forInserts, in.cause
 		in.cluster.markDirty()
 	}
@@ -83,7 +83,7 @@ func (in *instance) planRoom(a *alarm) {
 // file and cannot. The postmaster survives and runs crash recovery, so the container
 // does not restart, and the settings in effect stay as they are.
 func (in *instance) panicAtCheckpoint(now sim.Time) {
-	in.cluster.kernel.SetCause(in.emit(record.Troubled, in.cause, "panics at a checkpoint, as its disk is full"))
+	in.cluster.kernel.SetCause(in.emit(record.Troubled, in.cause, "panics at a checkpoint, because its disk is full"))
 	in.Halt(false)
 	in.trouble, in.recovering, in.recoveredAt = api.DiskFull, true, now+recoveryTime
 }
@@ -96,7 +96,7 @@ func (in *instance) reportFull(failure string) {
 	if wal := d.wal().pos; wal > float64(in.settings.MaxWALSize)+d.size/10 {
 		retainedBy := "the next checkpoint would have freed"
 		if d.replayed.pos <= d.oldest.pos+negligibleWAL {
-			retainedBy = in.name + " had yet to replay"
+			retainedBy = in.name + " had not yet replayed"
 		}
 		for _, s := range d.slots {
 			if !s.lost && s.pos <= d.oldest.pos+negligibleWAL {
@@ -116,7 +116,7 @@ func (in *instance) reportFull(failure string) {
 	case d.volume.Resizing():
 		full.Volume = "its resize began too late to finish"
 	case d.volume.NextResize() > now:
-		full.Volume = "the provider allowed no resize for another " + record.Time(d.volume.NextResize()-now).String()
+		full.Volume = "the provider did not allow a resize for another " + record.Time(d.volume.NextResize()-now).String()
 	}
 	if full.Volume != "" {
 		detail += "; " + full.Volume

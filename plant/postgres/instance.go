@@ -194,7 +194,7 @@ func (in *instance) Leave() {
 	if d := in.disk; d != nil && (d.volume == nil || d.volume.Destroyed) {
 		c.destroy(d)
 		if d.timeline != nil && !c.lossExpected {
-			c.lossCause = in.emit(record.Troubled, c.kernel.Cause(), "its data is gone with its Pod")
+			c.lossCause = in.emit(record.Troubled, c.kernel.Cause(), "its data is lost with its Pod")
 		}
 	}
 }

@@ -93,12 +93,12 @@ func (in *instance) acquire(holder string) {
 		c.writeLease(instanceActor, in.name)
 	}
 	if wasFenced {
-		in.emit("", c.trigger, "holds the Lease, and takes writes")
+		in.emit("", c.trigger, "holds the Lease, and accepts writes")
 		c.markDirty() // an instance with no data may be waiting for that
 	}
 }
 
 func (in *instance) fence(cause sim.Cause, why string) {
 	in.fenced = true
-	in.emit(record.Troubled, cause, "stops taking writes, as "+why)
+	in.emit(record.Troubled, cause, "stops accepting writes, because "+why)
 }

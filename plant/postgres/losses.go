@@ -21,7 +21,7 @@ func (c *Cluster) describeChange(to *instance) string {
 		return to.name + " started again from an empty database"
 	}
 	if primary := c.instanceNamed(c.primaryName); primary.accepts() && primary != to {
-		return fmt.Sprintf("%s took over, while %s went on taking writes", to.name, c.primaryName)
+		return fmt.Sprintf("%s took over, while %s kept accepting writes", to.name, c.primaryName)
 	}
 	span := record.FromSeconds(max(old.acknowledgedAt-old.pointAt(shared).written, 0))
 	text := fmt.Sprintf("%s was promoted without the last %s of %s's commits", to.name, span, c.primaryName)
@@ -99,7 +99,7 @@ func (c *Cluster) countLost() {
 			}
 		}
 		if best > lost {
-			lost, how, cause = best, "their only copy went with the disk of "+c.primaryName, cmp.Or(c.lossCause, c.trigger)
+			lost, how, cause = best, "their only copy was lost with the disk of "+c.primaryName, cmp.Or(c.lossCause, c.trigger)
 		}
 	}
 	if n := int(math.Round(lost)) - c.expectedLosses; n > c.LostWrites {

@@ -185,7 +185,7 @@ func (d *databaseObserver) checkStatus(db *observedDatabase) {
 	case unmet != "" && db.misleadingSince == sim.Never:
 		db.misleadingSince = now
 		if len(d.violations) == 0 {
-			detail := fmt.Sprintf("the status still said Ready about the old spec, with nothing to date it, while %s", unmet)
+			detail := fmt.Sprintf("the status still said Ready for the old spec, with no observedGeneration, while %s", unmet)
 			d.violations = append(d.violations, o.Breach(HonestStatus, detail, db.edit))
 		}
 	case unmet == "" && db.misleadingSince != sim.Never:

@@ -23,16 +23,16 @@ type Options struct {
 }
 
 func topFields(c *plant.Config) []decl.Field {
-	return []decl.Field{decl.Section("clients", decl.Mapping(plant.OptionsOf[Options](c).Clients.Fields), "Those who write to the database.")}
+	return []decl.Field{decl.Section("clients", decl.Mapping(plant.OptionsOf[Options](c).Clients.Fields), "The clients that write to the database.")}
 }
 
 func plantFields(c *plant.Config) []decl.Field {
 	o := plant.OptionsOf[Options](c)
 	return []decl.Field{
 		decl.Section("postgres", decl.Mapping(o.Fields), "How fast Postgres replicates and recovers."),
-		decl.Section("storage", decl.Mapping(o.Storage.Fields), "How fast the volumes' provider is, and how often it lets one be resized."),
+		decl.Section("storage", decl.Mapping(o.Storage.Fields), "How fast the volume provider is, and how often it allows a resize."),
 		decl.Section("network", decl.Mapping(o.Network.Fields), "How clients and standbys find the primary."),
-		decl.Section("initial", decl.Mapping(o.Initial.Fields), "How the database stands at time 0."),
+		decl.Section("initial", decl.Mapping(o.Initial.Fields), "The state of the database at time 0."),
 	}
 }
 
@@ -43,7 +43,7 @@ func sensorFields(c *plant.Config) []decl.Field {
 			decl.Option("period", decl.Period(&o.Disk.Period), "30s", "The time between samples."),
 			decl.Option("delay", decl.Delay(&o.Disk.Delay), "0s", "How long a sample takes to reach the controller."),
 			decl.Option("noise", decl.Number(&o.Disk.Noise, 0, 100), "0", "The standard deviation of the Gaussian noise on each sample, in percent of the disk."),
-			decl.Option("window", decl.Duration(&o.Disk.Window), "0s", "Each sample is the mean of those in this much of the past."),
+			decl.Option("window", decl.Duration(&o.Disk.Window), "0s", "Each sample is the mean of the measurements in this period."),
 		}
 	}
 	health := func() []decl.Field {
@@ -54,15 +54,15 @@ func sensorFields(c *plant.Config) []decl.Field {
 	}
 	return []decl.Field{
 		decl.Section("disk", decl.Mapping(disk), "Measures each disk, for a controller's collector."),
-		decl.Section("health", decl.Mapping(health), "Takes each instance's pulse, for the operator's collector. A change wakes the operator, which then asks for itself."),
+		decl.Section("health", decl.Mapping(health), "Checks each instance's health, for the operator's collector. A change triggers a reconcile, in which the operator queries the instance itself."),
 	}
 }
 
 // loads are the quantities that a CSV file can drive. They have the same limits as in the clients section.
 var loads = []plant.Load{
-	clientLoad("writes", decl.PerSecond, 1e9, "How many commits the clients ask for. A plain number is so many a second."),
-	clientLoad("writeRate", decl.Bytes, decl.MaxSize, "How many bytes those write."),
-	clientLoad("connections", decl.Connections, 1e6, "How many connections they want, to the nearest whole number and at least one."),
+	clientLoad("writes", decl.PerSecond, 1e9, "The rate of commits that the clients attempt. A plain number is per second."),
+	clientLoad("writeRate", decl.Bytes, decl.MaxSize, "The rate at which those commits write bytes."),
+	clientLoad("connections", decl.Connections, 1e6, "How many connections the clients want, rounded to a whole number and at least one."),
 }
 
 func clientLoad(name string, unit decl.Unit, most float64, doc string) plant.Load {
@@ -105,14 +105,14 @@ func check(c *plant.Config) *decl.Problem {
 	case len(initial.Lags) > max(c.Spec.Replicas-1, 0):
 		return &decl.Problem{
 			Key:  "plant.initial.lag",
-			What: fmt.Sprintf("this gives the lag of %d, and the standbys are %d", len(initial.Lags), max(c.Spec.Replicas-1, 0)), Hint: "give fewer, or raise cluster.replicas, which counts the primary too",
+			What: fmt.Sprintf("this gives the lag of %d standbys, but there are %d", len(initial.Lags), max(c.Spec.Replicas-1, 0)), Hint: "give fewer, or raise cluster.replicas, which counts the primary too",
 		}
 	case len(initial.Resizes) > 0 && c.Spec.Ephemeral:
-		return &decl.Problem{Key: "plant.initial.resizes", What: "an ephemeral disk has no volume to have been resized", Hint: "remove this, or cluster.ephemeral"}
+		return &decl.Problem{Key: "plant.initial.resizes", What: "an ephemeral disk has no volume, so it cannot have been resized", Hint: "remove this, or cluster.ephemeral"}
 	case machines != nodes.Enough && machines < c.Spec.Replicas:
 		return &decl.Problem{
 			Key:  "plant.nodes",
-			What: fmt.Sprintf("%d instances cannot be running on %d nodes, as each needs its own", c.Spec.Replicas, machines), Hint: "add nodes, or start with fewer replicas",
+			What: fmt.Sprintf("%d instances cannot run on %d nodes, because each needs its own node", c.Spec.Replicas, machines), Hint: "add nodes, or start with fewer replicas",
 		}
 	}
 	return nil

@@ -28,7 +28,7 @@ var Part = &plant.Part{
 		{Name: "bulkImport", New: plant.NewAction[importData], Example: "{size: 5Gi, rate: 20MB/s}",
 			Doc: "A client loads data into the database."},
 		{Name: "changeLoad", New: plant.NewAction[changeLoad], Example: "{writeRate: 5MB/s, for: 10m}",
-			Doc: "The clients of the database ask more of it, or less."},
+			Doc: "Changes the load that the clients put on the database."},
 		{Name: "slowReplica", New: plant.NewAction[slowReplica], Example: "{lag: 30s}", Offers: offerSlowness,
 			Doc: "A standby falls behind."},
 		{Name: "editConfig", New: plant.NewAction[editConfig], Example: "{parameters: {work_mem: 1GB}}",
@@ -36,10 +36,10 @@ var Part = &plant.Part{
 	},
 	Signals: signals, Metrics: metrics, Observe: observe,
 	Invariants: []decl.Invariant{
-		{Name: OnePrimary, Doc: "No two instances would take a write at once."},
-		{Name: NoLostWrites, Doc: "No commit that a client was told of goes missing."},
-		{Name: DiskNotFull, Doc: "No disk fills."},
-		{Name: HonestStatus, Doc: "The status never says Ready about an earlier spec, while the present one is not met, with nothing to tell a reader so."},
+		{Name: OnePrimary, Doc: "No two instances would accept a write at the same time."},
+		{Name: NoLostWrites, Doc: "No acknowledged commit is lost."},
+		{Name: DiskNotFull, Doc: "No disk becomes full."},
+		{Name: HonestStatus, Doc: "While the current spec is not met, the status never says Ready for an earlier spec without showing which generation it describes."},
 	},
 }
 
@@ -58,22 +58,22 @@ const (
 )
 
 var signals = []decl.Signal{
-	primaries:      {Name: "primaries", Unit: decl.Pods, Doc: "The instances that run as a primary and are not fenced: each would take a write."},
+	primaries:      {Name: "primaries", Summed: true, Unit: decl.Pods, Doc: "The instances that run as a primary and are not fenced: each would accept a write."},
 	writable:       {Name: "writable", Label: "clients", Phrase: "can write", Fleet: 3, Unit: decl.Share, Doc: "The share of the clients that can commit: 1 is all of them, and 0 none."},
-	healthy:        {Name: "healthy", Unit: decl.Pods, Setpoint: "desired", Doc: "The primary, if it takes writes, and the standbys that have caught up with its stream, and whose replay is neither paused nor over a minute behind."},
-	drifted:        {Name: "drifted", Unit: decl.Pods, Doc: "The running instances whose parameters in effect are not the spec's."},
-	connections:    {Name: "connections", Unit: decl.Connections, Doc: "The connections that clients, or their pooler, have to Postgres."},
+	healthy:        {Name: "healthy", Summed: true, Unit: decl.Pods, Setpoint: "desired", Doc: "The primary, if it accepts writes, and the standbys that have caught up with its stream, and whose replay is neither paused nor over a minute behind."},
+	drifted:        {Name: "drifted", Summed: true, Unit: decl.Pods, Doc: "The running instances whose parameters in effect are not the spec's."},
+	connections:    {Name: "connections", Summed: true, Unit: decl.Connections, Doc: "The connections that clients, or their pooler, have to Postgres."},
 	replicationLag: {Name: "replicationLag", Unit: decl.Seconds, Doc: "The age of the oldest write that some running standby has not replayed."},
 	diskUsage:      {Name: "diskUsage", Unit: decl.Percent, Doc: "How full the fullest disk is."},
-	diskUsed:       {Name: "diskUsed", Ceiling: "diskSize", Unit: decl.Bytes, Doc: "What that disk holds: tables and WAL."},
-	diskSize:       {Name: "diskSize", Unit: decl.Bytes, Doc: "The size of its filesystem."},
-	reportedReady:  {Name: "reportedReady", Unit: decl.Share, Doc: "1 while a careful reader would take the cluster for Ready: its status says so, and has no observedGeneration that is out of date."},
+	diskUsed:       {Name: "diskUsed", Ceiling: "diskSize", Unit: decl.Bytes, Doc: "The space used on the fullest disk: tables and WAL."},
+	diskSize:       {Name: "diskSize", Unit: decl.Bytes, Doc: "The size of the fullest disk's filesystem."},
+	reportedReady:  {Name: "reportedReady", Unit: decl.Share, Doc: "1 while the status says Ready and has no out-of-date observedGeneration, so that a careful reader would trust it."},
 }
 
 func checkAim(c *plant.Config, aim api.Aim) (problem, warning *decl.Problem) {
 	if k := c.Spec.Parameters.Synchronous; aim.Least <= k {
 		problem = &decl.Problem{
-			What: fmt.Sprintf("this autoscaler may go down to %d, and a commit waits for %d standbys", aim.Least, k), Hint: fmt.Sprintf("make its least count %d or more", k+1),
+			What: fmt.Sprintf("this autoscaler may go down to %d, and a commit waits for %d standbys", aim.Least, k), Hint: fmt.Sprintf("set its minimum count to %d or more", k+1),
 		}
 	}
 	return problem, nil

@@ -130,7 +130,7 @@ func (in *instance) updateStream(a *alarm) {
 	}
 	in.trouble = trouble
 	if trouble != "" {
-		in.emit(record.Troubled, max(in.cause, c.causeOf(in.disk.upstream)), "cannot stream from "+in.disk.upstream+", as "+string(trouble))
+		in.emit(record.Troubled, max(in.cause, c.causeOf(in.disk.upstream)), "cannot stream from "+in.disk.upstream+", because "+string(trouble))
 	} else if primary != nil {
 		in.connect(primary)
 		in.emit("", max(in.cause, primary.cause), "streams from "+primary.name)
@@ -152,7 +152,7 @@ func (in *instance) checkStream(a *alarm) {
 		}
 		if a.due(in.silentSince + receiverTimeout) {
 			in.disconnect()
-			in.emit("", in.cause, "gives up on its silent stream from "+source.name)
+			in.emit("", in.cause, "times out on its stream from "+source.name)
 		}
 		return
 	}
@@ -206,7 +206,7 @@ func (in *instance) planStream(a *alarm) {
 	if at.maxConnections > in.settings.MaxConnections && !in.paused {
 		in.paused = true
 		in.cluster.ReplayPauses++
-		in.cluster.pause = in.emit(record.Troubled, in.cluster.causeOf(d.upstream), "pauses its replay, as "+string(api.LowLimit))
+		in.cluster.pause = in.emit(record.Troubled, in.cluster.causeOf(d.upstream), "pauses its replay, because "+string(api.LowLimit))
 		in.cluster.markDirty()
 	}
 }

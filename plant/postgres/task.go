@@ -43,7 +43,7 @@ func (in *instance) updateTask(a *alarm) {
 		if t.verb == api.Upgrade {
 			in.disk.stage = api.Botched
 		}
-		in.emit(record.Troubled, c.trigger, fmt.Sprintf("its %s is cut off halfway", t.verb))
+		in.emit(record.Troubled, c.trigger, fmt.Sprintf("its %s is interrupted", t.verb))
 		in.container.Retry()
 		c.markDirty()
 	case t.verb == api.Upgrade && !in.disk.disabled:
@@ -157,7 +157,7 @@ func (in *instance) continuePromotion(a *alarm) {
 
 // exitPaused crashes a paused standby that is told to resume or to be promoted, as Postgres does.
 func (in *instance) exitPaused() {
-	in.container.Crash("Postgres exits, as " + string(api.LowLimit))
+	in.container.Crash("Postgres exits, because " + string(api.LowLimit))
 	in.trouble = api.LowLimit
 }
 

@@ -129,7 +129,7 @@ func (r fixture) addInstance(ordinal int) api.Pod {
 
 func (r fixture) retryWaits() (waits []string) {
 	for _, e := range r.lane.Events {
-		if _, wait, found := strings.Cut(e.Text, "is tried again in "); found {
+		if _, wait, found := strings.Cut(e.Text, "is retried in "); found {
 			waits = append(waits, wait)
 		}
 	}

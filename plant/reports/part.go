@@ -24,11 +24,11 @@ var Part = &plant.Part{
 const reported plant.Signal = 0
 
 var signals = []decl.Signal{
-	reported: {Name: reportedSignal, Unit: decl.Pods, Setpoint: "desired", Doc: "How many Pods the cluster's status says are ready."},
+	reported: {Name: reportedSignal, Summed: true, Unit: decl.Pods, Setpoint: "desired", Doc: "How many Pods the cluster's status says are ready."},
 }
 
 var metrics = []plant.Metric{
-	plant.MetricOf(decl.Metric{Name: "misreported", Unit: decl.Seconds, Headline: true, Doc: "The time in which reported was not ready."},
+	plant.MetricOf(decl.Metric{Name: "misreported", Unit: decl.Seconds, Headline: true, Doc: "The time during which the status reported the wrong number of ready Pods."},
 		func(r *reports, _ *manager.Group) float64 { return r.wrong.Total.Seconds() }),
 }
 
@@ -115,6 +115,6 @@ func describeStatus(p *plant.Problem, f *record.Finding) {
 		f.Detail = fmt.Sprintf("had a wrong status for %s", plant.Lasted(f))
 	}
 	if !f.Open() && plant.Lasted(f) <= f.Normal {
-		f.Detail, f.ForAll = fmt.Sprintf("kept its status true, to within %s", plant.Lasted(f)), true
+		f.Detail, f.ForAll = fmt.Sprintf("kept its status correct, with a delay of at most %s", plant.Lasted(f)), true
 	}
 }

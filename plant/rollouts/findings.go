@@ -43,7 +43,7 @@ func (r *rollouts) describe(p *plant.Problem, f *record.Finding) {
 	case f.Open():
 		f.Detail = fmt.Sprintf("has not finished the rollout that began at %s: %s", p.Lane.When(f.From), r.byCluster[p.Cluster.UID])
 	case p.State != "":
-		f.Detail = fmt.Sprintf("took %s over a rollout that ended on %s, %s", plant.Lasted(f), p.Notes, bounds)
+		f.Detail = fmt.Sprintf("took %s to finish a rollout that ended on %s, %s", plant.Lasted(f), p.Notes, bounds)
 	default:
 		f.Detail = fmt.Sprintf("rolled out %s in %s, %s", p.Notes, plant.Lasted(f), bounds)
 	}

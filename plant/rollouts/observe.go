@@ -15,11 +15,11 @@ import (
 )
 
 var metrics = []plant.Metric{
-	plant.MetricOf(decl.Metric{Name: "surge", Unit: decl.Pods, Whole: true, Headline: true, Doc: "The most Pods that a cluster had above its replicas, during a rollout."},
+	plant.MetricOf(decl.Metric{Name: "surge", Unit: decl.Pods, Whole: true, Headline: true, Doc: "The largest number of Pods that a cluster had above its replicas during a rollout."},
 		func(r *rollouts, _ *manager.Group) float64 { return float64(r.surge) }),
-	plant.MetricOf(decl.Metric{Name: "unavailable", Unit: decl.Pods, Whole: true, Headline: true, Doc: "The most that its ready Pods fell short of its replicas, during one."},
+	plant.MetricOf(decl.Metric{Name: "unavailable", Unit: decl.Pods, Whole: true, Headline: true, Doc: "The largest number by which a cluster's ready Pods fell short of its replicas during a rollout."},
 		func(r *rollouts, _ *manager.Group) float64 { return float64(r.unavailable) }),
-	plant.MetricOf(decl.Metric{Name: "rolloutTime", Unit: decl.Seconds, Headline: true, Doc: "The time in which some rollout was under way: from a change of image until every Pod has it, and is ready."},
+	plant.MetricOf(decl.Metric{Name: "rolloutTime", Unit: decl.Seconds, Headline: true, Doc: "The time during which any rollout was in progress: from a change of image until every Pod has the new image and is ready."},
 		func(r *rollouts, _ *manager.Group) float64 { return r.time.Total.Seconds() }),
 }
 
@@ -182,7 +182,7 @@ func (r *rollouts) committed(by *plant.Controller, call client.Call, written *ku
 			r.lane.Violate(WithinBounds, fmt.Sprintf("%s created %s, making %d Pods where %d are allowed", by.Name, written.Name, pods, c.most+surge), cause)
 		}
 	case call.Verb == kube.VerbDelete && api.Pods.View(written).Status.Ready && !c.shrunk && c.Ready < c.least-unavailable:
-		r.lane.Violate(WithinBounds, fmt.Sprintf("%s deleted %s, leaving %d ready where %d must be", by.Name, written.Name, c.Ready, c.least-unavailable), cause)
+		r.lane.Violate(WithinBounds, fmt.Sprintf("%s deleted %s, leaving %d ready where %d are required", by.Name, written.Name, c.Ready, c.least-unavailable), cause)
 	}
 }
 

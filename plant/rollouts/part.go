@@ -15,7 +15,7 @@ var Part = &plant.Part{
 	Check:    check, Spec: func(to, from *api.ClusterSpec) { to.Image = from.Image }, Settle: settle, Start: start,
 	Actions: []plant.ActionType{
 		{Name: "rollBack", New: plant.NewAction[rollBack], Example: "{}",
-			Doc: "Sets the image to that of the revision before, as kubectl rollout undo would."},
+			Doc: "Sets the image to that of the previous revision, as kubectl rollout undo would."},
 	},
 	Signals: signals, Metrics: metrics, Invariants: []decl.Invariant{withinBounds}, Observe: observe,
 }
@@ -23,17 +23,17 @@ var Part = &plant.Part{
 const updated plant.Signal = 0
 
 var signals = []decl.Signal{
-	updated: {Name: "updated", Unit: decl.Pods, Setpoint: "desired", Doc: "The ready Pods that have the spec's image."},
+	updated: {Name: "updated", Summed: true, Unit: decl.Pods, Setpoint: "desired", Doc: "The ready Pods that have the spec's image."},
 }
 
-var withinBounds = decl.Invariant{Name: WithinBounds, Doc: "During a deployment's rollout, no create lifts the Pods above replicas plus maxSurge, and no delete takes the ready ones below replicas less maxUnavailable. " +
+var withinBounds = decl.Invariant{Name: WithinBounds, Doc: "During a deployment's rollout, no create raises the Pods above replicas plus maxSurge, and no delete takes the ready Pods below replicas minus maxUnavailable. " +
 	"Pods above their ReplicaSet's size are not counted, since Kubernetes bounds the sizes and does not wait for the deletes. " +
-	"If the replicas change meanwhile, the first goes by the most that they have been, and once they have fallen the second is not judged."}
+	"If replicas changes during the rollout, the upper bound uses its highest value, and the lower bound is not checked after it has decreased."}
 
 func check(c *plant.Config) *decl.Problem {
 	switch {
 	case c.Has(api.DatabasePart):
-		return &decl.Problem{Key: "cluster.image", What: "an image and a deployment are for Pods that are all alike, and this plant is a database", Hint: "remove them, and upgrade by version"}
+		return &decl.Problem{Key: "cluster.image", What: "an image and a deployment are for identical Pods, but this plant is a database", Hint: "remove them, and upgrade by version"}
 	case plant.OptionsOf[pods.Options](c).Nodes.MissingImages.Has(c.Spec.Image):
 		return &decl.Problem{Key: "cluster.image", What: "the cluster starts converged, and this image cannot be pulled", Hint: "set it in the timeline, or take it out of plant.missingImages"}
 	default:

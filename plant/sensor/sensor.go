@@ -26,10 +26,10 @@ type Config struct {
 // Fields declares a sensor's options.
 func (c *Config) Fields() []decl.Field {
 	return []decl.Field{
-		decl.Option("period", decl.Duration(&c.Period), "0s", "The time between samples. With 0s, every read is a sample of its own."),
+		decl.Option("period", decl.Duration(&c.Period), "0s", "The time between samples. With 0s, every read takes a new sample."),
 		decl.Option("delay", decl.Delay(&c.Delay), "0s", "How long a sample takes to reach the controller."),
 		decl.Option("noise", decl.Number(&c.Noise, 0, 1000), "0", "The standard deviation of the Gaussian noise on each sample."),
-		decl.Option("window", decl.Duration(&c.Window), "0s", "Each sample is the mean over this much of the past."),
+		decl.Option("window", decl.Duration(&c.Window), "0s", "Each sample is the mean over this period."),
 	}
 }
 

@@ -22,8 +22,8 @@ func (a *failVolumes) Type() decl.Type {
 	operation := decl.Word(&a.operation, Operations...).OrWord("any", func() { a.operation = "" })
 	return decl.Mapping(func() []decl.Field {
 		return []decl.Field{
-			decl.Option("operation", operation, "any", "Which. A resize is that of the device."),
-			decl.Option("count", decl.Count(&a.Count, 1, 1_000_000).OnSet(func() { a.HasCount = true }), "", "How many tries fail. It is 1 if for is not given."),
+			decl.Option("operation", operation, "any", "Which operation fails. A resize means the resize of the device."),
+			decl.Option("count", decl.Count(&a.Count, 1, 1_000_000).OnSet(func() { a.HasCount = true }), "", "How many attempts fail. It is 1 if for is not given."),
 			decl.Option("for", plant.Span(&a.Lasts).OnSet(func() { a.HasEnd = true }), "", "How long the fault lasts."),
 			a.ClustersField(),
 		}

@@ -36,14 +36,14 @@ type Config struct {
 // Fields declares the options.
 func (c *Config) Fields() []decl.Field {
 	return []decl.Field{
-		decl.Option("provisionTime", decl.Delay(&c.Provision), "3s", "From a claim's creation until it has a volume."),
-		decl.Option("attachTime", decl.Delay(&c.Attach), "5s", "To attach a volume to a node, or to detach it."),
-		decl.Option("mountTime", decl.Delay(&c.Mount), "1s", "To mount an attached volume."),
-		decl.Option("resizeTime", decl.Delay(&c.Resize), "30s", "For the provider to make the device larger."),
-		decl.Option("filesystemTime", decl.Delay(&c.Filesystem), "10s", "For the node to grow the filesystem after that."),
-		decl.Option("cooldown", decl.DurationOrOff(&c.Cooldown), "off", "The least time between the starts of two resizes of a volume. Amazon EBS used to ask 6h."),
+		decl.Option("provisionTime", decl.Delay(&c.Provision), "3s", "The time from a claim's creation until it has a volume."),
+		decl.Option("attachTime", decl.Delay(&c.Attach), "5s", "The time to attach a volume to a node, or to detach it."),
+		decl.Option("mountTime", decl.Delay(&c.Mount), "1s", "The time to mount an attached volume."),
+		decl.Option("resizeTime", decl.Delay(&c.Resize), "30s", "The time for the provider to expand the device."),
+		decl.Option("filesystemTime", decl.Delay(&c.Filesystem), "10s", "The time for the node to expand the filesystem after that."),
+		decl.Option("cooldown", decl.DurationOrOff(&c.Cooldown), "off", "The minimum time between the starts of two resizes of a volume. Amazon EBS used to require 6h."),
 		decl.Option("resizesPerDay", decl.Count(&c.PerDay, 1, 1000).OrWord("off", func() { c.PerDay = 0 }), "off",
-			"The most resizes of a volume in any 24h. Amazon EBS allows 4."),
+			"The maximum number of resizes of a volume in any 24h. Amazon EBS allows 4."),
 	}
 }
 

@@ -19,12 +19,12 @@ func (s *System) Hold(claim kube.Key) record.Hold {
 	}
 	for _, l := range v.loops {
 		if op := string(l.op); l.busy {
-			return record.Hold{Code: "volume-" + op, Holder: name, Routine: true, Text: "the " + l.noun() + " of " + name + " was under way"}
+			return record.Hold{Code: "volume-" + op, Holder: name, Routine: true, Text: "the " + l.noun() + " of " + name + " was in progress"}
 		}
 	}
 	switch {
 	case v.request > v.device && v.device > 0 && v.NextResize() > s.kernel.Now():
-		return record.Hold{Code: "resize-cooldown", Holder: name, Text: "the provider allowed no further resize of " + name + " yet", Option: record.Option{Path: "plant.storage.cooldown", Try: "0s"}}
+		return record.Hold{Code: "resize-cooldown", Holder: name, Text: "the provider did not allow another resize of " + name + " yet", Option: record.Option{Path: "plant.storage.cooldown", Try: "0s"}}
 	case v.node != "" && v.firstUser() != nil && !v.neededOnNode():
 		return record.Hold{Code: "volume-detach", Holder: name, Trouble: true, Text: name + " was still attached to " + v.node}
 	default:

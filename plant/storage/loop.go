@@ -67,7 +67,7 @@ func (l *loop) fail(f *Fault) {
 	if l.op == ResizeDevice || l.op == ResizeFilesystem {
 		l.volume.Failures++
 	}
-	l.volume.emit(record.Event{Reason: record.Troubled, Fault: f.cause, Text: fmt.Sprintf("its %s fails halfway, and is tried again in %s", l.op, record.Time(l.backoff))})
+	l.volume.emit(record.Event{Reason: record.Troubled, Fault: f.cause, Text: fmt.Sprintf("its %s fails halfway, and is retried in %s", l.op, record.Time(l.backoff))})
 	l.retry.After(l.backoff)
 }
 

@@ -10,9 +10,9 @@ var Part = &plant.Part{
 	Name: "storage", Always: true, Observe: observe,
 	Actions: []plant.ActionType{
 		{Name: "failVolumes", New: plant.NewAction[failVolumes], Example: "{operation: resize, for: 10m}",
-			Doc: "Operations on volumes fail halfway, and are tried again with backoff."},
+			Doc: "Operations on volumes fail halfway, and are retried with backoff."},
 	},
 	Invariants: []decl.Invariant{
-		{Name: NoLostVolume, Doc: "No claim of a live cluster is deleted, but for that of an instance which its spec no longer asks for."},
+		{Name: NoLostVolume, Doc: "No claim of a live cluster is deleted, except that of an instance which its spec no longer asks for."},
 	},
 }

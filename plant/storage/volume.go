@@ -102,7 +102,7 @@ func (v *Volume) reconcile() {
 		next = at
 		if v.postponedUntil != at {
 			v.postponedUntil = at
-			v.emit(record.Event{Reason: reasonLimited, Text: "the provider allows no resize for another " + record.Time(at-now).String()})
+			v.emit(record.Event{Reason: reasonLimited, Text: "the provider does not allow a resize for another " + record.Time(at-now).String()})
 		}
 	}
 	if v.unusedSince != sim.Never && v.unusedSince+forceDetachAfter > now {
@@ -175,7 +175,7 @@ func (v *Volume) needsDetach() bool {
 
 func (v *Volume) detached() {
 	if v.system.nodes.Silent(v.node) {
-		v.emit(record.Event{Text: fmt.Sprintf("is detached by force, as %s has not let go of it in %s", v.node, record.Time(forceDetachAfter))})
+		v.emit(record.Event{Text: fmt.Sprintf("is force-detached, because %s has not released it in %s", v.node, record.Time(forceDetachAfter))})
 	}
 	for _, u := range slices.Clone(v.mounts) {
 		u.Evict()

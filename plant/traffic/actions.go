@@ -29,9 +29,9 @@ type changeTraffic struct {
 func (a *changeTraffic) Type() decl.Type {
 	return decl.Mapping(func() []decl.Field {
 		return []decl.Field{
-			decl.Required("rate", decl.Frequency(&a.rate), "How many requests come from then on. This alone is a step."),
-			decl.Option("over", decl.Duration(&a.over), "0s", "Makes it a ramp of this long."),
-			decl.Option("for", plant.Span(&a.lasts), "forever", "Makes it a spike of this long."),
+			decl.Required("rate", decl.Frequency(&a.rate), "The new request rate. With no other option, the change is a step."),
+			decl.Option("over", decl.Duration(&a.over), "0s", "Makes the change a ramp of this length."),
+			decl.Option("for", plant.Span(&a.lasts), "forever", "Makes the change a spike of this length."),
 			a.ClustersField(),
 		}
 	}).Short("rate").Checked(func() *decl.Problem {
@@ -71,9 +71,9 @@ type waveTraffic struct {
 func (a *waveTraffic) Type() decl.Type {
 	return decl.Mapping(func() []decl.Field {
 		return []decl.Field{
-			decl.Required("peak", decl.Frequency(&a.peak), "How many requests come halfway through each period."),
-			decl.Required("period", decl.Period(&a.period), "From one peak to the next."),
-			decl.Option("for", plant.Span(&a.lasts), "forever", "How long it goes on."),
+			decl.Required("peak", decl.Frequency(&a.peak), "The request rate halfway through each period."),
+			decl.Required("period", decl.Period(&a.period), "The time from one peak to the next."),
+			decl.Option("for", plant.Span(&a.lasts), "forever", "How long the wave lasts."),
 			a.ClustersField(),
 		}
 	})

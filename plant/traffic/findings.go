@@ -95,9 +95,9 @@ func (l *loadObserver) explainRescale(cluster *clusterLoad, before plant.Counts,
 		return fmt.Sprintf("%s its metric said %.0f%% when the CPU was %.0f%%", at, seen, truth),
 			[]record.Option{{Path: "sensors.cpu.window", Try: "15s"}, {Path: "sensors.cpu.delay", Try: "0s"}, {Path: "sensors.cpu.noise", Try: "0"}}
 	case up && cluster.Bursting():
-		return at + " its new Pods were ready and still burning CPU to start up, which it took for load", []record.Option{{Path: "traffic.burst.for", Try: "0s"}}
+		return at + " its new Pods were ready but still using CPU to start up, which it mistook for load", []record.Option{{Path: "traffic.burst.for", Try: "0s"}}
 	case up && coming > 0:
-		return fmt.Sprintf("%s it asked for more while %s had yet to serve", at, record.Plural(coming, "Pod")), nil
+		return fmt.Sprintf("%s it asked for more while %s had not started serving", at, record.Plural(coming, "Pod")), nil
 	default:
 		return "", nil
 	}
@@ -122,7 +122,7 @@ func (l *loadObserver) holdOverload(p *plant.Problem) record.Hold {
 		}
 	}
 	if l.byKey[p.Cluster.Cluster].Bursting() && p.Cluster.Desired >= l.byKey[p.Cluster.Cluster].needed {
-		return record.Hold{Code: "burst", Holder: "the Pods", Text: "new Pods were burning CPU to start up", Option: record.Option{Path: "traffic.burst.for", Try: "0s"}}
+		return record.Hold{Code: "burst", Holder: "the Pods", Text: "new Pods were using CPU to start up", Option: record.Option{Path: "traffic.burst.for", Try: "0s"}}
 	}
 	return p.HoldFor(api.ScalingPart)
 }
@@ -160,7 +160,7 @@ func (l *loadObserver) describeWrongSize(p *plant.Problem, f *record.Finding) {
 	case f.Open():
 		f.Detail = ending
 	default:
-		f.Detail = fmt.Sprintf("took %s to size the Pods for the load", plant.Lasted(f))
+		f.Detail = fmt.Sprintf("took %s to scale to the load", plant.Lasted(f))
 	}
 	if f.Open() && l.unmet() == "" { // the spec is wrong, but the Pods have not followed it yet
 		f.Severity, f.Breaks = record.Info, nil
@@ -187,7 +187,7 @@ func (l *loadObserver) reportRescaling(m analysis.Motion) {
 		f.Code, f.Name, f.Harm, f.Breaks, f.Detail = "flapping", "flapping", record.Excess, []string{plant.GoesQuiet}, record.DescribeCycle(&m)+", with the load steady"
 		f.Size, o.UnrestExplained = m.High-m.Low, true
 		if noisy && f.Size <= max(2, l.value(needed)/4) {
-			f.Because = "it answers the noise in its metric"
+			f.Because = "it reacts to the noise in its metric"
 		}
 		f.Suspects = append(f.Suspects, o.Tuning...)
 	}

@@ -16,13 +16,13 @@ import (
 )
 
 var metrics = []plant.Metric{
-	loadMetric(decl.Metric{Name: "timeOverloaded", Caption: "overloaded", Unit: decl.Seconds, Headline: true, Summed: true, Doc: "The time in which requests came as fast as the Pods could serve them, or faster." + plant.OverClusters},
+	loadMetric(decl.Metric{Name: "timeOverloaded", Caption: "overloaded", Unit: decl.Seconds, Headline: true, Summed: true, Doc: "The time during which requests arrived as fast as the Pods could serve them, or faster." + plant.OverClusters},
 		func(l *loadObserver) float64 { return l.overloaded.Seconds() }),
-	loadMetric(decl.Metric{Name: "replicaHours", Caption: "replica-hours", Headline: true, Doc: "The integral of replicas over time: the bill."},
+	loadMetric(decl.Metric{Name: "replicaHours", Summed: true, Caption: "replica-hours", Headline: true, Doc: "The integral of replicas over time, which is a measure of cost."},
 		func(l *loadObserver) float64 { return l.podSeconds / 3600 }),
-	loadMetric(decl.Metric{Name: "rescales", Caption: "rescale", Whole: true, Headline: true, Doc: "How often desired changed."},
+	loadMetric(decl.Metric{Name: "rescales", Summed: true, Caption: "rescale", Whole: true, Headline: true, Doc: "How often desired changed."},
 		func(l *loadObserver) float64 { return float64(l.rescales) }),
-	loadMetric(decl.Metric{Name: "trackingError", Unit: decl.PodSeconds, Doc: "The integral of how far replicas was from needed, as that stood at each moment."},
+	loadMetric(decl.Metric{Name: "trackingError", Summed: true, Unit: decl.PodSeconds, Doc: "The integral of the difference between replicas and the value of needed at each moment."},
 		func(l *loadObserver) float64 { return l.trackingError }),
 }
 

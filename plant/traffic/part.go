@@ -18,7 +18,7 @@ var Part = &plant.Part{
 	CheckAim: checkAim, Describe: describe, Build: build,
 	Offer: offer, Sensors: []plant.Sensor{{Name: sensorName, Fail: failSensor}},
 	Loads: []plant.Load{{
-		Name: "traffic", Unit: decl.PerSecond, Most: 1e9, Doc: "How many read requests come. A plain number is so many a second.",
+		Name: "traffic", Unit: decl.PerSecond, Most: 1e9, Doc: "The rate of read requests. A plain number is per second.",
 		Option: "traffic.rate", Action: "changeTraffic", Start: func(c *plant.Config, rate float64) { plant.EditOptions[Options](c).Rate = rate },
 	}},
 	SetLoads: func(p *plant.Plant, samples []plant.LoadSample) {
@@ -35,7 +35,7 @@ var Part = &plant.Part{
 		{Name: "changeTraffic", New: plant.NewAction[changeTraffic], Example: "{rate: 500/s}", ExampleFor: exampleChange,
 			Doc: "The read load steps, ramps or spikes."},
 		{Name: "waveTraffic", New: plant.NewAction[waveTraffic], Example: "{peak: 800/s, period: 1h}", ExampleFor: exampleWave, Endless: true,
-			Doc: "The read load swings as a sine, from where it is to a peak and back."},
+			Doc: "The read load follows a sine wave, from its current rate to a peak and back."},
 	},
 	Signals: signals, Metrics: metrics, Observe: observe,
 }
@@ -70,13 +70,13 @@ const (
 )
 
 var signals = []decl.Signal{
-	traffic: {Name: "traffic", Smooth: true, Charted: true, Dial: 1, Unit: decl.PerSecond, Doc: "The read requests that come."},
-	needed: {Name: NeededSignal, Demand: true, Dial: 2, Unit: decl.Pods,
-		Doc: "The fewest Pods that carry the traffic at the autoscaler's target, and at least its minimum. With an autoscaler it is the setpoint, in place of desired."},
+	traffic: {Name: "traffic", Summed: true, Smooth: true, Charted: true, Dial: 1, Unit: decl.PerSecond, Doc: "The rate of read requests."},
+	needed: {Name: NeededSignal, Summed: true, Demand: true, Dial: 2, Unit: decl.Pods,
+		Doc: "The smallest number of Pods that can serve the traffic at the autoscaler's target, and at least its minimum. With an autoscaler this is the setpoint, instead of desired."},
 	utilization:     {Name: "utilization", Label: "CPU", Control: "desired", Smooth: true, Charted: true, Dial: 3, Fleet: 4, Unit: decl.Percent, Belief: "seenUtilization", Doc: "The mean CPU of the Pods that serve, in percent of their request."},
 	seenUtilization: {Name: "seenUtilization", Smooth: true, Charted: true, Unit: decl.Percent, Doc: "The mean CPU in the sample that an autoscaler last read."},
 	latency:         {Name: "latency", Smooth: true, Charted: true, Unit: decl.Seconds, Doc: "How long a request takes on average, up to its timeout."},
-	overloaded:      {Name: OverloadedSignal, Label: "CPU", Trouble: "overloaded", Unit: decl.Share, Doc: "1 while requests come as fast as the Pods can serve them, or faster."},
+	overloaded:      {Name: OverloadedSignal, Label: "CPU", Trouble: "overloaded", Unit: decl.Share, Doc: "1 while requests arrive as fast as the Pods can serve them, or faster."},
 }
 
 func topFields(c *plant.Config) []decl.Field {
@@ -90,7 +90,7 @@ func sensorFields(c *plant.Config) []decl.Field {
 			decl.Option("period", decl.Period(&o.CPU.Period), "15s", "The time between samples."),
 			decl.Option("delay", decl.Delay(&o.CPU.Delay), "0s", "How long a sample takes to reach the controller."),
 			decl.Option("noise", decl.Number(&o.CPU.Noise, 0, 1000), "0", "The standard deviation of the Gaussian noise on each Pod's sample, in percent of its request."),
-			decl.Option("window", decl.Duration(&o.CPU.Window), "15s", "Each sample is the mean over this much of the past, or over a younger Pod's life."),
+			decl.Option("window", decl.Duration(&o.CPU.Window), "15s", "Each sample is the mean over this period, or over the Pod's life if that is shorter."),
 		}
 	}
 	return []decl.Field{decl.Section("cpu", decl.Mapping(cpu), "The metrics pipeline, which measures each Pod's CPU for an autoscaler.")}

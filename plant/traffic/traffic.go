@@ -26,22 +26,22 @@ func (c *Config) Fields() []decl.Field {
 	capacity := decl.Frequency(&c.Capacity).Where(func(text string) *decl.Problem {
 		var x float64
 		if _, problem := decl.Frequency(&x).Scalar.Set(text); problem == nil && x < 1e-6 {
-			return &decl.Problem{What: "a Pod could serve nothing", Hint: "write one such as 100/s"}
+			return &decl.Problem{What: "a Pod could not serve any requests", Hint: "write one such as 100/s"}
 		}
 		return nil
 	})
 	burst := decl.Mapping(func() []decl.Field {
 		return []decl.Field{
-			decl.Option("cpu", decl.Percentage(&c.BurstCPU, 0, 10_000), "100%", "How much, on top of its share of the requests."),
-			decl.Option("for", decl.Duration(&c.BurstFor), "0s", "For how long from its start, whether or not it is ready yet."),
+			decl.Option("cpu", decl.Percentage(&c.BurstCPU, 0, 10_000), "100%", "How much CPU, in addition to the Pod's share of the requests."),
+			decl.Option("for", decl.Duration(&c.BurstFor), "0s", "How long this lasts from the Pod's start, whether or not it is ready yet."),
 		}
 	})
 	return []decl.Field{
-		decl.Option("rate", decl.Frequency(&c.Rate), "0/s", "How many requests come at time 0."),
-		decl.Option("capacity", capacity, "100/s", "How many a Pod serves with 100% of the CPU that it requests."),
-		decl.Option("limit", decl.Percentage(&c.Limit, 1, 10_000), "100%", "The most CPU that a Pod can use, in percent of its request. Past that it is overloaded."),
-		decl.Option("timeout", decl.Period(&c.Timeout), "1s", "The longest that a request waits, and so the latency in overload."),
-		decl.Section("burst", burst, "The CPU that a Pod burns in starting up."),
+		decl.Option("rate", decl.Frequency(&c.Rate), "0/s", "The request rate at time 0."),
+		decl.Option("capacity", capacity, "100/s", "The request rate that a Pod serves with 100% of the CPU that it requests."),
+		decl.Option("limit", decl.Percentage(&c.Limit, 1, 10_000), "100%", "The maximum CPU that a Pod can use, in percent of its request. Beyond that it is overloaded."),
+		decl.Option("timeout", decl.Period(&c.Timeout), "1s", "The longest that a request waits, which is also the latency during overload."),
+		decl.Section("burst", burst, "The CPU that a Pod uses while it starts up."),
 	}
 }
 

@@ -76,16 +76,16 @@ func explanation(r *record.Recording) string {
 
 func TestEachStarterFailsForItsOwnReason(t *testing.T) {
 	reasons := map[string]struct{ invariant, why string }{
-		"close-the-loop": {"converges", "a change to a Pod does not wake it"},
-		"lost-event":     {"converges", "never reached it, and nothing else woke it"},
-		"crash":          {"no-double-create", "had restarted after its crash at 40s, with no memory"},
+		"close-the-loop": {"converges", "a change to a Pod does not trigger it"},
+		"lost-event":     {"converges", "never reached it, and nothing else triggered it"},
+		"crash":          {"no-double-create", "had restarted after its crash at 40s, and lost its in-memory state"},
 		"double-create":  {"no-double-create", "in a cache 2.5s behind"},
-		"go-quiet":       {"goes-quiet", "each write of its own"},
-		"finalizer":      {"no-leaks", "came while it was down"},
-		"no-leaks":       {"no-leaks", "for balancer-1 had succeeded and before it had recorded that"},
+		"go-quiet":       {"goes-quiet", "each of its own"},
+		"finalizer":      {"no-leaks", "happened while it was down"},
+		"no-leaks":       {"no-leaks", "for balancer-1 had succeeded but before it had recorded the result"},
 		"grow-disk":      {"disk-not-full", "its resize began too late"},
 		"failover":       {"no-lost-writes", "which db-2 had"},
-		"scaler":         {"goes-quiet", "it answers the noise"},
+		"scaler":         {"goes-quiet", "it reacts to the noise"},
 	}
 	for _, e := range exercises.All() {
 		t.Run(e.Name, func(t *testing.T) {

@@ -88,7 +88,7 @@ func Parse(text string) (Experiment, error) {
 		return nil, nil
 	}
 	if strings.Count(text, separator) >= MaxChanges {
-		return nil, fmt.Errorf("the experiment is past the limit of %d changes: download it, and go on from that file", MaxChanges)
+		return nil, fmt.Errorf("the experiment is past the limit of %d changes: download it, and continue from that file", MaxChanges)
 	}
 	var x Experiment
 	for part := range strings.SplitSeq(text, separator) {

@@ -76,15 +76,15 @@ func TestAnExperimentCannotNameAFileOrLiftALimit(t *testing.T) {
 	}
 	base := baseOf(t, "duration: 1m\ncontrollers: [level, {name: mine, source: \"def reconcile(ctx, key):\\n  pass\"}]")
 	for text, want := range map[string]string{
-		"controllers.mine.file=" + script:             "may name no file",
-		"controllers=[" + script + "]":                "may name no file",
-		"invariants.mine.file=" + script:              "may name no file",
-		"observed.replicas=" + script:                 "may name no file",
+		"controllers.mine.file=" + script:             "cannot refer to a file",
+		"controllers=[" + script + "]":                "cannot refer to a file",
+		"invariants.mine.file=" + script:              "cannot refer to a file",
+		"observed.replicas=" + script:                 "cannot refer to a file",
 		"eventLimit=1000000000":                       "cannot raise eventLimit",
 		"@1s note hello":                              "there is no action",
 		"@1s deletePod {}, skip: true":                "not the options of one action",
 		"@1s/nobody deletePod {}":                     "nobody",
-		"controllers=[{type: hpa, manifest: go.mod}]": "may name no file",
+		"controllers=[{type: hpa, manifest: go.mod}]": "cannot refer to a file",
 	} {
 		x, err := experiment.Parse(text)
 		if err == nil {

@@ -55,7 +55,7 @@ var general = [firstOfPlant]struct{ name, group, action, doc string }{
 	Stale:     {"stale", "process", "crashController", "restarts onto a lagging API server"},
 	Fail:      {"fail", "calls", "failCalls", "failed calls"},
 	Slow:      {"slow", "calls", "slowCalls", "slow calls"},
-	LostReply: {"lost-reply", "calls", "failCalls", "writes that land, and lose their reply"},
+	LostReply: {"lost-reply", "calls", "failCalls", "writes that succeed, but lose their reply"},
 	Outage:    {"outage", "calls", "apiOutage", "API outages"},
 }
 
@@ -162,7 +162,7 @@ func ParseClasses(list string) (Classes, error) {
 		named := classesNamed(word)
 		switch {
 		case named == 0:
-			return 0, fmt.Errorf("there is no class of fault %q: %s", word, decl.Suggest(word, Words()))
+			return 0, fmt.Errorf("there is no fault class %q: %s", word, decl.Suggest(word, Words()))
 		case without && i == 0:
 			set = All() &^ named
 		case without:
@@ -172,7 +172,7 @@ func ParseClasses(list string) (Classes, error) {
 		}
 	}
 	if set == 0 {
-		return 0, fmt.Errorf("%q leaves no class of fault: keep at least one", list)
+		return 0, fmt.Errorf("%q leaves no fault class: keep at least one", list)
 	}
 	return set, nil
 }

@@ -67,7 +67,7 @@ func TestASagaFailingAtEachStepUndoesThoseBeforeInReverse(t *testing.T) {
 		}{
 			{"refused", fail("error: Invalid"), "", reversed(step - 1), 0},
 			{"refused, with a crash on the way back", fail("error: Invalid"), "{when: {verb: delete, kind: Cloud}, crashController: {for: 5s}}", reversed(step - 1), 0},
-			{"refused, though it landed", fail("error: Forbidden, applied: true"), "", reversed(step), 0},
+			{"refused, but it succeeded", fail("error: Forbidden, applied: true"), "", reversed(step), 0},
 			{"a blip", fail("error: ServiceUnavailable, count: 3"), "", "", 5},
 			{"refused, and then a new spec", fail("error: Invalid"), "{at: 10m, set: {replicas: 4}}", reversed(step - 1), 5},
 		} {
@@ -153,7 +153,7 @@ func TestTheCloudsMechanisms(t *testing.T) {
 		broken, says string
 	}{
 		{"an idle cloud is not called", inCloud("type: saga, check: off", ""), "cloudCalls", 0, "", "stayed in sync with the cloud"},
-		{"a deletion by hand is replaced", inCloud("type: provisioner", "", "{at: 10s, deleteResource: balancer}"), "resources.final", 1, "", "a change in the cloud is no event"},
+		{"a deletion by hand is replaced", inCloud("type: provisioner", "", "{at: 10s, deleteResource: balancer}"), "resources.final", 1, "", "a change in the cloud sends no event"},
 		{"a stack is mended from the lost step on", inCloud("type: saga", "", "{at: 10s, deleteResource: server}"), "resources.trough", 2, "", "in sync"},
 		{"NotFound is success", inCloud("type: provisioner", "", "{at: 5s, deleteResource: balancer}", deletion), "errors", 0, "", ""},
 		{"a new cluster of the name has its own", inCloud("type: provisioner, cleanup: none", "", deletion, "{at: 20s, createCluster: {}}"),
@@ -163,17 +163,17 @@ func TestTheCloudsMechanisms(t *testing.T) {
 		{"a finalizer finds what was never recorded", inCloud("type: provisioner", emptyCloud+", readLag: 30s", "{when: {verb: create, kind: Cloud}, crashController: {for: 15s}}", deletion),
 			"resources.final", 0, "", ""},
 		// It lands at 20s, and the caller gives up at 30s.
-		{"a call that times out may have landed", inCloud("type: provisioner, once: act-first", emptyCloud, "{at: 0s, slowCalls: {kind: Cloud, latency: 40s}}"),
-			"leaks", 1, "no-duplicates no-leaks", "it was told no answer in 30s"},
+		{"a call that times out may still have taken effect", inCloud("type: provisioner, once: act-first", emptyCloud, "{at: 0s, slowCalls: {kind: Cloud, latency: 40s}}"),
+			"leaks", 1, "no-duplicates no-leaks", "it received no answer in 30s"},
 		// The checkpoint is cached at 16.2s. Until then come the edit, three resyncs and the ReplicaSet's status.
 		{"a stale cache repeats a call", "api: {watchDelay: 3s}\n" + inCloud("type: notifier, once: act-first, reads: cache, resync: 1s", "", "{at: 10s, set: {replicas: 4}}"),
-			"notifications", 5, "no-duplicates", "having read an old version of db"},
+			"notifications", 5, "no-duplicates", "after reading an old version of db"},
 		{"a mark's lock stops that", "api: {watchDelay: 3s}\n" + inCloud("type: notifier, once: two-phase, reads: cache, resync: 1s", "", "{at: 10s, set: {replicas: 4}}"),
 			"notifications", 1, "", ""},
 		{"two copies that act first", inCloud("type: notifier, once: act-first, copies: 2", emptyCloud), "notifications", 2, "no-duplicates", "made the same call"},
 		{"two copies with a token", inCloud("type: saga, copies: 2", emptyCloud), "resources.peak", 5, "", ""},
 		{"a forgotten token", inCloud("type: notifier", emptyCloud+", tokenLifetime: 4s", "{when: {kind: Cloud}, crashController: {for: 5s}}"),
-			"notifications", 2, "no-duplicates", "for message-1 had succeeded and before it had recorded that"},
+			"notifications", 2, "no-duplicates", "for message-1 had succeeded but before it had recorded the result"},
 		{"a refusal does not open a breaker", inCloud("type: provisioner, errors: transient, retryAfter: 1s, breaker: true, check: off", "",
 			"{at: 1s, failCalls: {kind: Cloud, error: Forbidden, count: 8}}", "{at: 2s, set: {replicas: 4}}"), "cloudErrors", 8, "", "failed (Forbidden), and it waited for its requeue timer"},
 	} {

@@ -15,10 +15,10 @@ func TestWhyTellsWhatACrashOrARefusalDidInTheCloud(t *testing.T) {
 	)
 	for _, c := range []struct{ controller, entry, summary, told string }{
 		{"type: saga, once: act-first, checkpoints: false", atThird, "leaked 3 resources; it crashed at 22.3s", "network-2: is created"},
-		{"type: saga, once: act-first", atThird, "for server-1 had succeeded and before it had recorded that", "server-2: is created"},
-		{"type: saga", blip + ", " + atThird, "it was down, having crashed at 23.2s", "the cloud knew the token"},
+		{"type: saga, once: act-first", atThird, "for server-1 had succeeded but before it had recorded the result", "server-2: is created"},
+		{"type: saga", blip + ", " + atThird, "it was down after a crash at 23.2s", "the cloud recognized the token"},
 		{"type: saga", refusal, "step 4, the endpoint, failed", "create call to the cloud failed: Invalid"},
-		{"type: notifier", atFirst, "message-1 is not made again, as the cloud knew the token", "the cloud knew the token"},
+		{"type: notifier", atFirst, "message-1 is not created again, because the cloud recognized the token", "the cloud recognized the token"},
 	} {
 		r := run(t, inCloud(c.controller, emptyCloud, c.entry))
 		checkText(t, "with "+c.controller+", the summary", r.Lanes[0].Summary, c.summary)

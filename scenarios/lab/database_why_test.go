@@ -52,7 +52,7 @@ func TestWhySaysWhyADiskWasNotGrown(t *testing.T) {
 	const scenario = "{duration: 1h, cluster: {replicas: 1, storage: 10Gi}, clients: {writeRate: 10MB/s}, controllers: [%s], timeline: [%s]}"
 	for _, controller := range []string{"operator", "watchdog", "edge"} {
 		r := run(t, fmt.Sprintf(scenario, "{type: "+controller+", maxSize: 12Gi}", ""))
-		checkText(t, controller, r.Lanes[0].Summary, "it would not grow the disk past its maxSize of 12Gi")
+		checkText(t, controller, r.Lanes[0].Summary, "it would not expand the disk beyond its maxSize of 12Gi")
 	}
 	l := &run(t, fmt.Sprintf(scenario, "operator", "{at: 0s, failVolumes: {for: 1h}}")).Lanes[0]
 	checkText(t, "the summary", l.Summary, "its resize kept failing")

@@ -85,7 +85,7 @@ func TestEffectsAddUpToTheCount(t *testing.T) {
 func TestADeadNodeShowsBeforeTheStoreKnows(t *testing.T) {
 	l := &run(t, `{duration: 3m, cluster: {replicas: 1}, controllers: [level], timeline: [{at: 10s, failNode: {target: node-1}}]}`).Lanes[0]
 	equal(t, "before", conditions(l, "node", 9*time.Second), "node-1 Ready")
-	equal(t, "in the grace period", conditions(l, "node", 30*time.Second), "node-1 dead, and still listed as Ready critical")
+	equal(t, "in the grace period", conditions(l, "node", 30*time.Second), "node-1 dead, but still listed as Ready critical")
 	equal(t, "after it", conditions(l, "node", 2*time.Minute), "node-1 dead critical")
 	pod := l.EntitiesOf("Pod")[0].At(endOf(30 * time.Second))
 	if !pod.Misreported || pod.Parent.Name != "node-1" {

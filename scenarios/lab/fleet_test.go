@@ -54,7 +54,7 @@ func TestAnActionHitsOneClusterSomeOrAll(t *testing.T) {
 	equal(t, "25 of the 30 that were deleted come back", metric(r, "replicas.final"), 35)
 
 	for option, want := range map[string]string{
-		"deletePod: {clusters: db41}": "use db1 to db40", "deletePod: {clusters: 0}": "too few", "deletePod: {clusters: 0%}": "hits no cluster",
+		"deletePod: {clusters: db41}": "use db1 to db40", "deletePod: {clusters: 0}": "too small", "deletePod: {clusters: 0%}": "selects no cluster",
 		"deletePod: {clusters: 2.5}": "fraction", "deletePod: db-0": "such as db1-0", "deletePod: db41-0": "no Pod",
 	} {
 		_, err := spec.Parse("test.yaml", []byte(`{duration: 1m, cluster: {count: 40}, controllers: [level], timeline: [{at: 1s, `+option+`}]}`), spec.Options{})
@@ -77,7 +77,7 @@ func TestShardsAndSelectorsShareAFleetOut(t *testing.T) {
 	const text = `{duration: 30s, cluster: {count: 24, namespaces: 6, replicas: 2}, plant: {otherPods: 60}, controllers: [{type: cached, %s}], timeline: [{at: 1s, deletePod: random}]}`
 	for options, want := range map[string][2]float64{"workers: 1": {132, 24}, "selector: app=postgres": {72, 24}, "shards: 3": {132, 24}, "namespaces: [team-1]": {18 + 4, 4}} {
 		r := run(t, fmt.Sprintf(text, options))
-		if options == "namespaces: [team-1]" && !strings.Contains(r.Lanes[0].Summary.String(), "(one of 20 like it); the cluster was outside its namespaces") {
+		if options == "namespaces: [team-1]" && !strings.Contains(r.Lanes[0].Summary.String(), "(one of 20 similar cases); the cluster was outside its namespaces") {
 			t.Errorf("the sentence is %q", r.Lanes[0].Summary)
 		}
 		equal(t, options, [2]float64{metric(r, "cachedObjects.final"), metric(r, "creates")}, want)
@@ -137,7 +137,7 @@ func TestFocusShowsOneClusterOfTheSameRun(t *testing.T) {
 
 func TestInvariantsNameTheCluster(t *testing.T) {
 	for text, want := range map[string]string{
-		`controllers: [edge], cluster: {count: 20}, timeline: [{at: 1s, dropEvents: {count: 2}}, {at: 1s, set: {replicas: 2}}]`:                                     "db1 has 1 of 2 replicas; 2 clusters in all",
+		`controllers: [edge], cluster: {count: 20}, timeline: [{at: 1s, dropEvents: {count: 2}}, {at: 1s, set: {replicas: 2}}]`:                                     "db1 has 1 of 2 replicas; in total, 2 clusters",
 		`controllers: [operator], cluster: {count: 20, ephemeral: true}, timeline: [{at: 9s, deletePod: {clusters: db13}}]`:                                         "the disk of db13-0",
 		`controllers: [{type: operator, fencing: false}], cluster: {count: 2, replicas: 2}, timeline: [{at: 9s, partition: {cut: db2-0, from: [controller, api]}}]`: "db2-0 and db2-1 would both",
 	} {
@@ -164,14 +164,14 @@ func TestAFleetIsAllowedItsEventsAndASpinIsNot(t *testing.T) {
 func TestAFleetsSentenceNamesWhatTheSlowestWaitedFor(t *testing.T) {
 	const loss = `{at: 61s, deletePod: {clusters: db400}}`
 	for _, c := range []struct{ controller, timeline, focus, want string }{
-		{"level", loss, "", "db400 had no Pod serving for 8.1s; its key waited in its queue, which the resync at 1m had filled"},
-		{"level", loss, "db400", "at 1m1s; its key waited in its queue"},
+		{"level", loss, "", "db400 had no Pod serving for 8.1s; the key waited in its queue, which the resync at 1m had filled"},
+		{"level", loss, "db400", "at 1m1s; the key waited in its queue"},
 		{"{type: level, qps: 20}", loss, "", "its own rate limit"},
-		{"{type: watchdog, period: 1s}", loss, "", "going through all the clusters"},
+		{"{type: watchdog, period: 1s}", loss, "", "checking all the clusters"},
 		{"{type: watchdog, period: 50s}", loss, "", "it waited for its timer"},
-		{"cached", `{at: 50s, crashController: {for: 30s}}, ` + loss, "", "having crashed at 50s"},
-		{"cached", `{at: 9s, killPostgres: {clusters: 3}}`, "", "for 5s (the longest of 3, 15s in all)"},
-		{"cached", "", "", "all 400 clusters stayed on their spec"},
+		{"cached", `{at: 50s, crashController: {for: 30s}}, ` + loss, "", "after a crash at 50s"},
+		{"cached", `{at: 9s, killPostgres: {clusters: 3}}`, "", "for 5s (the longest of 3, 15s in total)"},
+		{"cached", "", "", "all 400 clusters matched their spec throughout"},
 	} {
 		r := run(t, fmt.Sprintf(`{duration: 3m, focus: %q, cluster: {count: 400}, controllers: [%s], timeline: [%s]}`, c.focus, c.controller, c.timeline))
 		if sentence := r.Lanes[0].Summary.String(); !strings.Contains(sentence, c.want) {

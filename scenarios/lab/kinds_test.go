@@ -113,7 +113,7 @@ func TestMistakesInDeclaredKinds(t *testing.T) {
 	for set, want := range map[string]string{
 		"kinds=[App, Disk, Pod]":                         "Pod is a built-in name",
 		"kinds=[App, Disk, Replica]":                     "has a signal named replicas already",
-		"kinds=[App, Disk, app]":                         "cannot name a kind",
+		"kinds=[App, Disk, app]":                         "is not a valid kind name",
 		"objects.d.ownerReferences={kind: App, name: z}": "there is no App z to own d",
 		"objects.a.labels.n=3":                           "must be text",
 		"timeline=[{at: 1s, deleteCustom: {kind: Dsk}}]": "did you mean Disk?",
@@ -182,7 +182,7 @@ func TestControlCharactersInFieldsAreQuotedAndKept(t *testing.T) {
 func TestTheSummaryOfAHealthyLaneGivesATimeOnce(t *testing.T) {
 	const script = "controller(reconciles = 'App')\ndef reconcile(ctx, key):\n  a, _ = ctx.get('App', key)\n  if a.spec.n > 1: return ctx.create(ctx.new('Disk', a, 'e'))"
 	run := runApp(t, script, "pass", "timeline: [{at: 10s, patchCustom: {kind: App, spec: {n: 2}}}]")
-	if got, want := run.Lanes[0].Summary.Cause, "at 10s the update of a woke it, and it created e"; got != want {
+	if got, want := run.Lanes[0].Summary.Cause, "at 10s the update of a triggered a reconcile, which created e"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

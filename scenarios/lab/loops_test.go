@@ -161,7 +161,7 @@ func TestASecretWakesOnlyItsUsers(t *testing.T) {
 	}) {
 		woken = append(woken, e.Name)
 	}
-	equal(t, "woken by the deletion in one namespace", fmt.Sprint(woken), "[db1 db3]")
+	equal(t, "triggered by the deletion in one namespace", fmt.Sprint(woken), "[db1 db3]")
 }
 
 func TestASplitControllerKeepsASlowKindApart(t *testing.T) {

@@ -175,7 +175,7 @@ controllers:
   - level
 timeline: [{at: 1s, set: {replicas: 3}}]`), record.Off)
 	for i := range 2 {
-		equal(t, r.Lanes[i].Name, r.Lanes[i].Stopped, "passed the limit of 10000 events in a simulated day")
+		equal(t, r.Lanes[i].Name, r.Lanes[i].Stopped, "exceeded the limit of 10000 events in a simulated day")
 	}
 	equal(t, "the calm lane's end", r.Lanes[2].End, r.Duration)
 	equal(t, "passed", r.Passed(), false)

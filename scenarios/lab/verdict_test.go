@@ -20,7 +20,7 @@ func TestVerdictsAndCausesAwayFromTheLessons(t *testing.T) {
 		verdict   record.Verdict
 		want, not string
 	}{
-		"every Pod crashes for good": {
+		"every Pod crashes and never restarts": {
 			"duration: 10m, cluster: {replicas: 2}, controllers: [cached], timeline: [{at: 30s, killPostgres: {count: 2, for: forever}}]",
 			record.Failed, "has had no Pod serving since 30s", "",
 		},
@@ -38,7 +38,7 @@ func TestVerdictsAndCausesAwayFromTheLessons(t *testing.T) {
 		},
 		"a resize is refused": {
 			"duration: 1h, cluster: {replicas: 1, storage: 10Gi}, clients: {writeRate: 8MB/s}, controllers: [operator], timeline: [{at: 0s, failCalls: {kind: PersistentVolumeClaim, verb: write, error: Forbidden, for: forever}}]",
-			record.Failed, "(Forbidden)", "had not asked",
+			record.Failed, "(Forbidden)", "had not requested",
 		},
 		"there is no standby": {
 			"duration: 5m, cluster: {replicas: 1}, plant: {podStart: 90s}, controllers: [operator], timeline: [{at: 30s, killPostgres: primary}]",
@@ -54,19 +54,19 @@ func TestVerdictsAndCausesAwayFromTheLessons(t *testing.T) {
 		},
 		"tables fill the disk": {
 			"duration: 1h, cluster: {replicas: 1, storage: 10Gi}, clients: {writeRate: 8MB/s}, controllers: [{type: operator, maxSize: 10Gi}]",
-			record.Failed, "has taken no writes since", "down",
+			record.Failed, "has accepted no writes since", "down",
 		},
 		"most nodes die": {
 			"duration: 20m, cluster: {replicas: 4}, plant: {nodes: 4}, controllers: [level], timeline: [{at: 1m, failNode: {target: random, count: 3}}]",
-			record.Failed, "eviction stops while 3 of 4 nodes are NotReady", "yet to be evicted",
+			record.Failed, "eviction stops while 3 of 4 nodes are NotReady", "not been evicted yet",
 		},
 		"the spec comes to the count": {
 			"duration: 2m, cluster: {replicas: 3}, controllers: [{type: watchdog, period: 1m}], timeline: [{at: 5s, set: {replicas: 6}}, {at: 20s, set: {replicas: 3}}]",
-			record.OK, "had 3 Pods where 6 were asked for, until the spec changed to match 15s later", "reached",
+			record.OK, "had 3 Pods instead of 6, until the spec changed to match 15s later", "reached",
 		},
 		"an event comes before the resync": {
 			"duration: 2m, controllers: [level], timeline: [{at: 5s, dropEvents: {kind: PostgresCluster}}, {at: 5s, set: {replicas: 3}}, {at: 25s, set: {replicas: 4}}]",
-			record.OK, "nothing woke it until an event at 25s", "resync",
+			record.OK, "nothing triggered it until an event at 25s", "resync",
 		},
 		"a crash during a rise": {
 			"duration: 6m, plant: {linear: {num: [1], den: [30, 1]}}, controllers: [{type: pid, kp: 1, ki: 0.04}], timeline: [{at: 1m, set: {target: 1}}, {at: 65s, crashController: {for: 1s}}]",
@@ -74,7 +74,7 @@ func TestVerdictsAndCausesAwayFromTheLessons(t *testing.T) {
 		},
 		"the metric is stale": {
 			loaded + "controllers: [{type: hpa, target: 50%}], timeline: [{at: 3m, changeTraffic: 500/s}]",
-			record.OK, "its CPU sensor read 50% when the truth was 100%", "tolerance",
+			record.OK, "its CPU sensor read 50% when the actual value was 100%", "tolerance",
 		},
 		"a deadband holds it": {
 			loaded + "controllers: [{type: pid, deadband: 100}], timeline: [{at: 1m, changeTraffic: 450/s}]",
@@ -98,7 +98,7 @@ func TestVerdictsAndCausesAwayFromTheLessons(t *testing.T) {
 		},
 		"two controllers make Pods": {
 			"duration: 3m, cluster: {replicas: 2}, controllers: [deployment], alongside: [cached]",
-			record.Failed, "deployment and cached each make the same cluster's Pods", "",
+			record.Failed, "deployment and cached each create the same cluster's Pods", "",
 		},
 		"a heartbeat": {
 			"duration: 5m, controllers: [level], alongside: [{type: reporter, note: timestamp, coalesce: 10s}]",
@@ -134,7 +134,7 @@ func TestTwoCausesThatAreEachEnoughAreBothNamed(t *testing.T) {
   {at: 5s, crashController: {for: 20s}}, {at: 6s, dropEvents: {kind: PostgresCluster, for: forever}}, {at: 10s, set: {replicas: 3}}]}`)
 	tested := lab.WhatIfs(r)[0]
 	i := slices.IndexFunc(tested, func(w lab.WhatIf) bool { return slices.Equal(w.Entries, []int{1, 2}) })
-	if i < 0 || tested[i].Verdict != record.OK || !strings.Contains(tested[i].Summary, "each of the two is enough") {
+	if i < 0 || tested[i].Verdict != record.OK || !strings.Contains(tested[i].Summary, "either one alone is enough") {
 		t.Errorf("the reruns are %+v", tested)
 	}
 }

@@ -28,9 +28,9 @@ func Unfired(s *spec.Scenario, r *record.Recording) spec.Problems {
 		case e.When != nil && total.Count == 0:
 			warnings = append(warnings, e.Warning("this entry never fired: no controller made that call", "check its verb, kind and nth against `loopsim run --trace`"))
 		case e.Action != nil && total.Count > 0 && total.Hits == 0 && e.ActionName == "set":
-			warnings = append(warnings, e.Warning("this edit never landed: the API server was down until the end, or there was no cluster", "shorten the outage, or lengthen duration"))
+			warnings = append(warnings, e.Warning("this edit was never applied: the API server was down until the end, or there was no cluster", "shorten the outage, or lengthen duration"))
 		case e.Action != nil && total.Count > 0 && total.Hits == 0 && (!mayIdle || !idler.Idle()):
-			warnings = append(warnings, e.Warning(e.ActionName+" never fired: there was nothing for it to hit in any lane",
+			warnings = append(warnings, e.Warning(e.ActionName+" never fired: there was nothing for it to affect in any lane",
 				whyNoHit(s, r.Timeline[i].Part)))
 		}
 	}
@@ -40,7 +40,7 @@ func Unfired(s *spec.Scenario, r *record.Recording) spec.Problems {
 // whyNoHit returns the hint for an entry that affected nothing. place is the part of the control loop that the
 // entry disturbs.
 func whyNoHit(s *spec.Scenario, place record.Part) string {
-	const check = "check its kind or target, and that it comes before what it is meant to hit"
+	const check = "check its kind or target, and that it comes before what it should affect"
 	var spared []string
 	for _, lane := range s.Lanes {
 		for _, c := range lane.Alongside {
@@ -52,7 +52,7 @@ func whyNoHit(s *spec.Scenario, place record.Part) string {
 	if spared == nil || place != record.AtActuator && place != record.AtSensor {
 		return check
 	}
-	return "faults in calls, events and watches spare the controllers alongside (" + decl.And(spared) + "): to hit one, make it a lane's controller; otherwise " + check
+	return "faults in calls, events and watches do not affect the controllers alongside (" + decl.And(spared) + "): to affect one, make it a lane's controller; otherwise " + check
 }
 
 // unevaluatedAlerts warns about the alerts on a condition that no controller wrote in any lane.

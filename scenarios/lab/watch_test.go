@@ -56,13 +56,13 @@ func TestAnAlertOnAConditionThatNobodyWritesEarnsAWarning(t *testing.T) {
 
 func TestAlertsThatCouldNotWorkAreRefused(t *testing.T) {
 	for setting, want := range map[string]string{
-		"alerts={name: a}":                                    "watches nothing",
-		"alerts={name: a, errorRate: 5%, down: all}":          "watches errorRate already",
+		"alerts={name: a}":                                    "has no condition",
+		"alerts={name: a, errorRate: 5%, down: all}":          "already checks errorRate",
 		"alerts={name: a, errorRate: 0.1}":                    "neither a share nor a rate",
 		"alerts={name: a, errorRate: 100%}":                   "under 100%",
 		"alerts={name: a, reconcileP99: 1m}":                  "last bucket",
 		"alerts={name: a, errorRate: 5%, window: 15s}":        "two scrapes",
-		"alerts={name: a, down: all, window: 1m}":             "only at the last scrape",
+		"alerts={name: a, down: all, window: 1m}":             "only the last scrape",
 		"alerts={name: a.b, down: all}":                       "part of a metric's name",
 		"alerts={name: a, conditionFalse: Redy}":              "Ready",
 		"alerts=[{name: a, down: all}, {name: A, down: all}]": "two alerts are named",

@@ -34,7 +34,7 @@ type WhatIf struct {
 }
 
 // WhatIfHeading goes above the reruns that test an explanation.
-const WhatIfHeading = "What if? Each of these was run."
+const WhatIfHeading = "What if? Each line is the result of a rerun."
 
 // Sentence describes what a rerun changed, and its outcome.
 func (w WhatIf) Sentence() string {
@@ -142,9 +142,9 @@ func (x *experiment) tryUnblamedEntries(harmless, others []int) {
 		}
 	}
 	if len(result.Entries) == 2 {
-		result.Summary += "; so each of the two is enough by itself"
+		result.Summary += "; so either one alone is enough to cause it"
 	} else {
-		result.Summary += "; so more than one of them is enough by itself"
+		result.Summary += "; so more than one of them can cause it alone"
 	}
 	x.results = append(x.results, result)
 }

@@ -34,7 +34,7 @@ func (d *diary) add(format string, args ...any) {
 func (d *diary) told(t *testing.T, s simtest.Scenario) string {
 	t.Helper()
 	s.Skip = []string{simtest.Converges, simtest.Idempotent}
-	if r := simtest.Run(t, s); strings.Contains(fmt.Sprint(r.Warnings), "hit nothing") {
+	if r := simtest.Run(t, s); strings.Contains(fmt.Sprint(r.Warnings), "affected nothing") {
 		t.Error(r.Warnings)
 	}
 	return strings.Join(*d, ", ")

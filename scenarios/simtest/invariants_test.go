@@ -64,7 +64,7 @@ func note(text func(*Pool) string) func(context.Context, client.Client, *Pool) e
 
 func TestAHotLoopIsStoppedAndNamed(t *testing.T) {
 	s := doing(note(func(*Pool) string { return elapsed().String() }))
-	breaks(t, run(t, s), simtest.GoesQuiet, "no end in sight", "Pool default/web had status.note changed")
+	breaks(t, run(t, s), simtest.GoesQuiet, "did not settle", "Pool default/web had status.note changed")
 }
 
 func TestAHeartbeatIsNotQuietUnlessItIsIgnored(t *testing.T) {
@@ -140,7 +140,7 @@ func TestAnEndOtherThanTheCalmOneHasNotConverged(t *testing.T) {
 		return note(func(*Pool) string { return "saw " + strconv.Itoa(p.Spec.Replicas) })(ctx, c, p)
 	})
 	s.Steps, s.Faults = []simtest.Step{scale(time.Second, 2)}, []simtest.Fault{simtest.Crash(5 * time.Second)}
-	breaks(t, run(t, s), simtest.Converges, `Pool default/web has status.note "saw 2", and a calm run ends with "saw 1"`)
+	breaks(t, run(t, s), simtest.Converges, `Pool default/web has status.note "saw 2", but a run without faults ends with "saw 1"`)
 }
 
 // late is a controller that creates one object, by whether its first pass was held up by a crash.
@@ -163,14 +163,14 @@ func TestNamedItemsMayEndInAnyOrder(t *testing.T) {
 		})
 	}
 	simtest.Run(t, service(corev1.ServicePort{Name: "b", Port: 2}, corev1.ServicePort{Name: "a", Port: 1}))
-	breaks(t, run(t, service(corev1.ServicePort{Name: "b", Port: 3}, corev1.ServicePort{Name: "a", Port: 1})), simtest.Converges, "spec.ports[b].port 3, and a calm run ends with 2")
+	breaks(t, run(t, service(corev1.ServicePort{Name: "b", Port: 3}, corev1.ServicePort{Name: "a", Port: 1})), simtest.Converges, "spec.ports[b].port 3, but a run without faults ends with 2")
 }
 
 func TestALongValueIsShownWhereItDiffers(t *testing.T) {
 	s := late(func(late bool) client.Object {
 		return &corev1.ConfigMap{ObjectMeta: named("c"), Data: map[string]string{"conf": strings.Repeat("x", 200) + "late=" + strconv.FormatBool(late)}}
 	})
-	breaks(t, run(t, s), simtest.Converges, `xlate=true", and a calm run ends with …x`, `xlate=false"`)
+	breaks(t, run(t, s), simtest.Converges, `xlate=true", but a run without faults ends with …x`, `xlate=false"`)
 }
 
 func TestAConditionThatIsLeftOverIsShownByItsStatus(t *testing.T) {
@@ -181,5 +181,5 @@ func TestAConditionThatIsLeftOverIsShownByItsStatus(t *testing.T) {
 		}
 		return gadget
 	})
-	breaks(t, run(t, s), simtest.Converges, `conditions[Degraded].status "True", and a calm run ends with none`)
+	breaks(t, run(t, s), simtest.Converges, `conditions[Degraded].status "True", but a run without faults ends with none`)
 }

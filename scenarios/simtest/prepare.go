@@ -116,13 +116,13 @@ func (s *Scenario) addInvariants(p *trial.Plan) error {
 	skippable := []string{Converges, GoesQuiet, Idempotent, NoLeakedGoroutine}
 	for _, name := range s.Skip {
 		if !slices.Contains(skippable, name) {
-			return fmt.Errorf("%q in Skip is no invariant that can be skipped: use %s", name, decl.Or(skippable))
+			return fmt.Errorf("%q in Skip is not an invariant that can be skipped: use %s", name, decl.Or(skippable))
 		}
 	}
 	taken := slices.Concat(skippable, []string{NoPanic, NotStuck, Supported, Starts, StepsSucceed, ""})
 	for i, inv := range slices.Concat(s.Always, s.Finally) {
 		if inv.Check == nil || slices.Contains(taken, inv.Name) {
-			return fmt.Errorf("the invariant %q needs a Check, and a Name that no other has", inv.Name)
+			return fmt.Errorf("the invariant %q needs a Check, and a unique Name", inv.Name)
 		}
 		taken = append(taken, inv.Name)
 		if i < len(s.Always) {

@@ -119,14 +119,14 @@ func TestWhyLeadsFromAViolationToItsCause(t *testing.T) {
 		},
 		"a hot loop": {
 			doing(note(func(*Pool) string { return elapsed().String() })), "writes",
-			"goes-quiet…each like the last…woken by the event “Pool web \\(status.note",
+			"goes-quiet…similar reconciles…triggered by the event “Pool web \\(status.note",
 		},
 		"a built-in loop": {deploys, "Pod", "reconciler created Deployment web…replicaset controller created Pod web-…there are 2"},
 		"the end":         {polls, "writes", "there are 3…Pool web is edited…created Pod web-…a requeue in 1m"},
 		"a panic":         {panics, "writes", "Pool web is edited…spec.replicas 1 → 3…too many…recording_test.go:"},
 		"an error": {
 			doing(func(context.Context, client.Client, *Pool) error { return errors.New("no luck") }), "writes",
-			"still fails…each like the last…failed: no luck…backoff",
+			"still fails…similar reconciles…failed: no luck…backoff",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

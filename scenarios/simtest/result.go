@@ -66,7 +66,7 @@ func (e *experiment) result(f finding) *Result {
 		words := strings.TrimPrefix(entry.When+", "+entry.What, ", ")
 		comments = append(comments, strings.ToUpper(words[:1])+words[1:]+".")
 		if fired.Hits == 0 && len(v.Violations) == 0 {
-			r.Warnings = append(r.Warnings, "this fault hit nothing, so check its kind, its verb and its time: "+words)
+			r.Warnings = append(r.Warnings, "this fault affected nothing, so check its kind, its verb and its time: "+words)
 		}
 		if fired.Count > 0 {
 			words = "at " + new(record.Recording).When(fired.First) + ", " + words
@@ -176,5 +176,5 @@ func (r *Result) record(w io.Writer, replay string) error {
 	return record.Write(w, v.Recording)
 }
 
-var errUnrepeatable = errors.New("the trial ends otherwise when it is made again. Something that no seed decides has a say: " +
-	"the order of a map, a random number, or state that outlasts a trial and that BeforeTrial does not reset")
+var errUnrepeatable = errors.New("the trial has a different result when it is repeated. It depends on something that the seed does not control: " +
+	"the order of a map, a random number, or state that persists between trials and that BeforeTrial does not reset")

@@ -65,7 +65,7 @@ func (s Search) options() (o explore.Options, err error) {
 		o.Classes = named & possible
 	}
 	if o.Classes == 0 {
-		return o, fmt.Errorf("simtest: %q leaves no class of fault: keep at least one", s.Classes)
+		return o, fmt.Errorf("simtest: %q leaves no fault class: keep at least one", s.Classes)
 	}
 	return o, nil
 }
@@ -130,5 +130,5 @@ func covered(r *explore.Result) string {
 	if r.Systematic < r.Planned {
 		text += fmt.Sprintf("; %d more systematic ones were planned", r.Planned-r.Systematic)
 	}
-	return text + ".\nTrials in which a class of fault hit something: " + cmp.Or(strings.Join(classes, ", "), "none")
+	return text + ".\nTrials in which each fault class had an effect: " + cmp.Or(strings.Join(classes, ", "), "none")
 }

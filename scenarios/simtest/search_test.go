@@ -126,7 +126,7 @@ func TestAFailureThatDoesNotRepeatSaysSo(t *testing.T) {
 		}
 		return nil
 	})
-	mentions(t, failing(t, func(t testing.TB) { simtest.Run(t, s) }), "only once", "ends otherwise when it is made again")
+	mentions(t, failing(t, func(t testing.TB) { simtest.Run(t, s) }), "only once", "has a different result when it is repeated")
 }
 
 // busy has four workers, with ties everywhere, and a fault of each sort.

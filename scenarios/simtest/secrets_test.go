@@ -156,10 +156,10 @@ func TestNoOutputHasTheValueOfASecret(t *testing.T) {
 		}), shows: `Invalid value: "[secret 1]"`},
 		"a calm run's Secret": {scenario: late(func(value string) client.Object {
 			return &corev1.Secret{ObjectMeta: named("db"), StringData: map[string]string{"password": value}}
-		}), own: true, shows: `has data.password "[secret 1]", and a calm run ends with "[secret 2]"`},
+		}), own: true, shows: `has data.password "[secret 1]", but a run without faults ends with "[secret 2]"`},
 		"a calm run's copy": {scenario: late(func(value string) client.Object {
 			return &corev1.ConfigMap{ObjectMeta: named("copy"), Data: map[string]string{"copy": value}}
-		}), shows: `has data.copy "[secret 1]", and a calm run ends with "[secret 2]"`},
+		}), shows: `has data.copy "[secret 1]", but a run without faults ends with "[secret 2]"`},
 		"writes that never arrive": {scenario: func() simtest.Scenario {
 			s := doing(func(ctx context.Context, c client.Client, _ *Pool) error {
 				patch := client.RawPatch(types.MergePatchType, []byte(`{"stringData":{"old":"`+retired+`"}}`))

@@ -24,8 +24,8 @@ type Monitoring struct {
 
 func (m *Monitoring) fields() []decl.Field {
 	return []decl.Field{
-		decl.Option("scrapeInterval", monitor.Millis(decl.Period(&m.ScrapeInterval)), "15s", "How often Prometheus scrapes and evaluates the alerts, from 0s on. It is the time between the samples of `run -o openmetrics` too."),
-		decl.Option("alerts", decl.List(&m.Alerts, (*monitor.Rule).Declare), "", "Prometheus alerts on the controller under test, in every lane. Each watches one thing, and sees only what is scraped."),
+		decl.Option("scrapeInterval", monitor.Millis(decl.Period(&m.ScrapeInterval)), "15s", "How often Prometheus scrapes and evaluates the alerts, starting at 0s. It is also the time between the samples of `run -o openmetrics`."),
+		decl.Option("alerts", decl.List(&m.Alerts, (*monitor.Rule).Declare), "", "Prometheus alerts on the controller under test, in every lane. Each checks one condition, and sees only what is scraped."),
 	}
 }
 

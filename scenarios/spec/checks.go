@@ -20,9 +20,9 @@ type scriptedInvariant struct {
 func (i *scriptedInvariant) fields() []decl.Field {
 	when := decl.OneOf(&i.atEnd, decl.Choice[bool]{Word: "write", Also: []string{"always"}}, decl.Choice[bool]{Word: "end", Value: true})
 	return []decl.Field{
-		decl.Option("name", decl.Text(&i.name).Where(checkInvariantName), "", "Its name in results and in violates."),
-		decl.Option(fileKey, decl.Text(new(string)), "", "In place of a bound: the path of a Starlark file, from the scenario's folder. `loopsim explain world` says what its function can call."),
-		decl.Option(sourceKey, decl.Text(new(string)), "", "The Starlark itself, in place of a file."),
+		decl.Option("name", decl.Text(&i.name).Where(checkInvariantName), "", "The invariant's name in results and in violates."),
+		decl.Option(fileKey, decl.Text(new(string)), "", "Instead of a bound: the path of a Starlark file, relative to the scenario's folder. `loopsim explain world` lists what its function can call."),
+		decl.Option(sourceKey, decl.Text(new(string)), "", "The Starlark source, instead of a file."),
 		decl.Option("function", decl.Text(&i.function), "check", "The function to call with the world. It returns nothing or True if the invariant holds, and a message or False if it does not."),
 		decl.Option("when", when, "write", "When the function is called: at time 0 and after each write, or once at the end."),
 	}

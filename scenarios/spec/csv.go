@@ -45,26 +45,26 @@ func (k *csvKey) fields() []decl.Field {
 		return text, problem
 	}}}
 	return []decl.Field{
-		decl.Option("file", decl.Text(&k.file), "", "A CSV file, by its path from the scenario's folder. A path alone stands for the whole mapping."),
-		decl.Option("data", decl.Text(&k.data), "", "In place of file: the CSV itself."),
-		decl.Option("source", decl.Text(&k.source), "", "What results call the data. By default it is the file and its column."),
-		decl.Option("column", decl.Text(&o.Column), "", "Which values: a column's heading, a word of it, or its number from 1. Needed if there are several and none is named as this key is."),
+		decl.Option("file", decl.Text(&k.file), "", "A CSV file, by its path relative to the scenario's folder. A path alone can be given instead of the mapping."),
+		decl.Option("data", decl.Text(&k.data), "", "Instead of file: the CSV text itself."),
+		decl.Option("source", decl.Text(&k.source), "", "The name of the data in results. By default it is the file and its column."),
+		decl.Option("column", decl.Text(&o.Column), "", "The column of values: its heading, a word of the heading, or its number from 1. Required if there are several columns and none has the name of this key."),
 		decl.Option("series", decl.Text(&o.Series), "", "Which rows, in a file with a row for each series at each time."),
-		decl.Option("unit", unit, "", "The unit of the values that have none of their own, such as GiB, MB/s, ms, percent or ratio. It comes before the heading's."),
+		decl.Option("unit", unit, "", "The unit of values that do not state one, such as GiB, MB/s, ms, percent or ratio. It overrides a unit in the heading."),
 		decl.Option("capacity", decl.Size(&k.capacity), "", "The size that is 100%, to read sizes as a percentage."),
-		decl.Option("decimal", decl.Word(&o.Decimal, sheet.Point, sheet.Comma), "", "The mark before a fraction, if the file leaves that open, as 1,234 does."),
+		decl.Option("decimal", decl.Word(&o.Decimal, sheet.Point, sheet.Comma), "", "The decimal separator, if the file is ambiguous, as 1,234 is."),
 		decl.Option("timeColumn", decl.Text(&o.TimeColumn), "", "Which column has the times, by heading or number."),
-		decl.Option("dates", decl.Word(&o.Dates, sheet.DayFirst, sheet.MonthFirst, sheet.YearFirst), "", "The order of a date's numbers, if the file leaves that open, as 01/02/2026 does."),
+		decl.Option("dates", decl.Word(&o.Dates, sheet.DayFirst, sheet.MonthFirst, sheet.YearFirst), "", "The order of a date's numbers, if the file is ambiguous, as 01/02/2026 is."),
 		decl.Option("times", decl.Word(&o.Times, sheet.Seconds, sheet.Milliseconds, sheet.Minutes, sheet.Hours, sheet.Elapsed, sheet.Epoch, sheet.Serial), "",
 			"What the times count, if they are not dates: time since the start, in a unit or as elapsed h:mm:ss; Unix time; or a spreadsheet's days."),
-		decl.Option("zone", zone, "", "The zone of the file's times, or of start, where they name none: UTC, an offset, or a name such as Europe/Berlin. By default each is on the other's clock."),
+		decl.Option("zone", zone, "", "The time zone of the file's times, or of start, if they do not state one: UTC, an offset, or a name such as Europe/Berlin. By default both are assumed to be in the same zone."),
 	}
 }
 
 // CSVTopic explains the forms that every key of type csv takes.
 func CSVTopic() Topic {
 	return withPaths("", []Topic{{
-		Name: csvTypeName, Doc: "A csv is a time series: the path of a CSV file, or a mapping that also settles what the file leaves open.",
+		Name: csvTypeName, Doc: "A csv is a time series: the path of a CSV file, or a mapping that also says how to read an ambiguous file.",
 		Topics: fieldTopics(new(csvKey).fields()),
 	}})[0]
 }
@@ -152,7 +152,7 @@ func (d *decoder) failOutside(n *tree.Node, k *csvKey, name string, samples []sh
 	if last.At < 0 {
 		when = "ends " + record.Time(last.At.Abs()).String() + " before the run"
 	} else if first.At < 0 {
-		when = "steps over the run"
+		when = "skips the whole run"
 	}
 	d.fail(n.Place, fmt.Sprintf("%s: no sample is in the run, which is from %s", k.path(), run),
 		fmt.Sprintf("%s is from %s to %s, and so %s: %s", name, first.Written, last.Written, when, remedy))

@@ -225,7 +225,7 @@ func (d *decoder) checkForms(n *tree.Node, name string, forms [][]string) {
 		}
 		ways = append(ways, "{"+strings.Join(form, ", ")+"}")
 	}
-	d.fail(n.Place, name+" is not a whole distribution", "give a duration, "+decl.Or(ways))
+	d.fail(n.Place, name+" is not a complete distribution", "give a duration, "+decl.Or(ways))
 }
 
 // checkCutShort warns if an unquoted # has truncated a text. An intended comment has more space before the #, and
@@ -239,6 +239,6 @@ func (d *decoder) checkCutShort(n *tree.Node, key string) {
 	standsOff := strings.HasSuffix(code, " ") && (comment == "" || comment[0] == ' ')
 	if found && !standsOff && strings.HasSuffix(strings.TrimSpace(code), p.Value.Text) {
 		at := tree.Place{Line: p.Value.Line, Column: len([]rune(code)) + 2}
-		d.warn(at, fmt.Sprintf("the %s is cut short: this # starts a comment", key), "put the "+key+" in quotes, or two spaces before a comment that is meant")
+		d.warn(at, fmt.Sprintf("the %s is cut short: this # starts a comment", key), "put the "+key+" in quotes or, if a comment is intended, put two spaces before it")
 	}
 }

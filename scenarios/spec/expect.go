@@ -102,14 +102,14 @@ func (x *Expectation) declare() decl.Type {
 	}
 	t.Fields = func() []decl.Field {
 		return []decl.Field{
-			decl.Option("atLeast", quantity(&x.AtLeast, x.Unit), "", "The least value that passes."),
-			decl.Option("atMost", quantity(&x.AtMost, x.Unit), "", "The greatest value that passes."),
+			decl.Option("atLeast", quantity(&x.AtLeast, x.Unit), "", "The minimum value that meets the expectation."),
+			decl.Option("atMost", quantity(&x.AtMost, x.Unit), "", "The maximum value that meets the expectation."),
 		}
 	}
 	return t.Checked(func() *decl.Problem {
 		switch {
 		case x.AtLeast > x.AtMost:
-			return &decl.Problem{Key: "atMost", What: "atMost is below atLeast, so nothing could pass", Hint: "swap them"}
+			return &decl.Problem{Key: "atMost", What: "atMost is below atLeast, so no value could meet both", Hint: "swap them"}
 		case math.IsInf(x.AtLeast, -1) && math.IsInf(x.AtMost, 1):
 			return &decl.Problem{What: "this expectation cannot fail", Hint: "give a value, atLeast or atMost"}
 		}

@@ -120,7 +120,7 @@ func (g *Grid) span() Problems {
 		d.fail(seeds, fmt.Sprintf("%d points with %d seeds are %d runs, past the limit of %d", points, g.Seeds, points*g.Seeds, MaxRuns),
 			fmt.Sprintf("use at most %d seeds, or fewer points", MaxRuns/points))
 	case g.varies("seed") && (g.Seeds > 1 || o.Seed != ""):
-		d.fail(tree.Place{Flag: "--vary seed"}, "--seed and --seeds choose the seeds too", "keep --vary for a row to each seed, or the others for percentiles")
+		d.fail(tree.Place{Flag: "--vary seed"}, "--seed and --seeds choose the seeds too", "keep --vary for one row per seed, or the others for percentiles")
 	}
 	return d.errors
 }

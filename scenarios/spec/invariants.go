@@ -44,12 +44,12 @@ func (b *bound) declare(unit decl.Unit, listed bool, c *clock) decl.Type {
 	b.least, b.most = math.Inf(-1), math.Inf(1)
 	return decl.Mapping(func() []decl.Field {
 		fields := []decl.Field{
-			decl.Required("signal", signalType(&b.signal, func() []decl.Signal { return b.ownSignals }), "In a list, the signal to bound. In a mapping, the key says that."),
-			decl.Option("atLeast", quantity(&b.least, unit), "", "The least that the signal may be, in its unit: 2, 80%, 30s, 5Gi."),
-			decl.Option("atMost", quantity(&b.most, unit), "", "The most that it may be."),
-			decl.Option("for", decl.Duration(&b.lasts), "0s", "An excursion shorter than this is tolerated. The breach is when one has lasted so long."),
-			decl.Option("from", c.instant(&b.from), "0s", "When it begins to count."),
-			decl.Option("name", decl.Text(&b.name).Where(checkInvariantName), "", "Its name in results and in violates. By default it is SIGNAL"+boundSuffix+"."),
+			decl.Required("signal", signalType(&b.signal, func() []decl.Signal { return b.ownSignals }), "In a list, the signal to bound. In a mapping, the key names the signal."),
+			decl.Option("atLeast", quantity(&b.least, unit), "", "The signal's minimum value, in its unit: 2, 80%, 30s, 5Gi."),
+			decl.Option("atMost", quantity(&b.most, unit), "", "The signal's maximum value."),
+			decl.Option("for", decl.Duration(&b.lasts), "0s", "An excursion shorter than this is tolerated. The invariant breaks when one has lasted this long."),
+			decl.Option("from", c.instant(&b.from), "0s", "The time from which the bound applies."),
+			decl.Option("name", decl.Text(&b.name).Where(checkInvariantName), "", "The invariant's name in results and in violates. By default it is SIGNAL"+boundSuffix+"."),
 		}
 		if !listed {
 			return fields[1:]
@@ -60,7 +60,7 @@ func (b *bound) declare(unit decl.Unit, listed bool, c *clock) decl.Type {
 
 func checkInvariantName(name string) *decl.Problem {
 	if ok, _ := regexp.MatchString(invariantPattern, name); !ok {
-		return &decl.Problem{What: fmt.Sprintf("%q cannot name an invariant", name), Hint: "use up to 40 of A to Z, a to z, digits, - and _"}
+		return &decl.Problem{What: fmt.Sprintf("%q is not a valid invariant name", name), Hint: "use up to 40 of A to Z, a to z, digits, - and _"}
 	}
 	return nil
 }
@@ -68,11 +68,11 @@ func checkInvariantName(name string) *decl.Problem {
 func (b *bound) check() *decl.Problem {
 	switch {
 	case math.IsInf(b.least, 1):
-		return &decl.Problem{Key: "atLeast", What: "no signal is ever at least never", Hint: "give a duration"}
+		return &decl.Problem{Key: "atLeast", What: "never cannot be a signal's lower bound", Hint: "give a duration"}
 	case b.least > b.most:
 		return &decl.Problem{Key: "atMost", What: "atMost is below atLeast, so this could never hold", Hint: "swap them"}
 	case math.IsInf(b.least, -1) && math.IsInf(b.most, 1):
-		return &decl.Problem{What: "this invariant bounds nothing", Hint: "give atLeast, atMost or both"}
+		return &decl.Problem{What: "this invariant has no bound", Hint: "give atLeast, atMost or both"}
 	}
 	return nil
 }
@@ -163,7 +163,7 @@ func boundName(n *tree.Node, signal string) string {
 
 func signalHint(typed string, names []string) string {
 	if decl.Index(decl.MetricNames(catalog.Everything().Metrics), typed) >= 0 {
-		return "that is a metric, which sums up a run: bound it under expect, or bound one of `loopsim explain signals` here"
+		return "that is a metric, which summarizes a run: bound it under expect, or bound one of `loopsim explain signals` here"
 	}
 	return decl.SuggestOr(typed, names, "`loopsim explain signals` lists them")
 }

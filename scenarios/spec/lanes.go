@@ -20,8 +20,8 @@ import (
 // fields declares the keys of every controller, beside its type's options.
 func (c *Controller) fields() []decl.Field {
 	return append([]decl.Field{
-		decl.Required("type", decl.Word(&c.Type, catalog.TypeNames()...), "The controller's design. A type's name alone stands for the whole mapping."),
-		decl.Option("name", decl.Text(&c.Name).Where(validName), "", "What results call it: unique, and without dots. By default it is the type."),
+		decl.Required("type", decl.Word(&c.Type, catalog.TypeNames()...), "The controller's design. A type name alone can be given instead of the mapping."),
+		decl.Option("name", decl.Text(&c.Name).Where(validName), "", "The lane's name in results: unique, and without dots. By default it is the type."),
 	}, c.Deployed.Fields()...)
 }
 
@@ -29,7 +29,7 @@ func (c *Controller) fields() []decl.Field {
 func laneFields() []decl.Field {
 	return []decl.Field{
 		decl.Option("override", decodedSeparately("mapping"), "", "Keys of cluster, plant, clients, traffic, objects, api and sensors that differ in this lane."),
-		decl.Option("alongside", decodedSeparately("list of controllers"), "", "This lane's own controllers alongside, in place of the scenario's."),
+		decl.Option("alongside", decodedSeparately("list of controllers"), "", "This lane's own controllers alongside, instead of the scenario's."),
 	}
 }
 
@@ -94,7 +94,7 @@ func (d *decoder) warnOfConflicts(n *tree.Node, lane *Lane) {
 	}
 	if counts := n.Get("counts"); counts != nil && counts.Text == "ready" && plant.OptionsOf[pods.Options](&lane.Plant).Ready.Period == 0 && lane.Type != "watchdog" {
 		d.warn(counts.Place, "the ready sensor has no period, so every read is a new sample",
-			"this lane will create Pods without pause until some are ready; for samples, add sensors: {ready: {period: 5s}}")
+			"this lane will create Pods continuously until some are ready; to take periodic samples, add sensors: {ready: {period: 5s}}")
 	}
 }
 
@@ -116,7 +116,7 @@ func (d *decoder) alongside(list *tree.Node) []Controller {
 // alongsideFields declares the keys that only a controller alongside has.
 func alongsideFields(goesQuiet *bool) []decl.Field {
 	return []decl.Field{
-		decl.Option("goesQuiet", decl.Bool(goesQuiet), "true", "Only for a controller alongside. With false its writes do not break goes-quiet, as suits a heartbeat."),
+		decl.Option("goesQuiet", decl.Bool(goesQuiet), "true", "Only for a controller alongside. With false, its writes do not break goes-quiet, which is useful for a heartbeat."),
 	}
 }
 

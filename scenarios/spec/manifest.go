@@ -202,7 +202,7 @@ func (d *decoder) checkOtherMetrics(metrics []*tree.Node, cpu *tree.Node, own la
 			d.warn(m.Place, what, "the run scales on CPU alone, as the real autoscaler does while this metric asks for fewer Pods")
 		case cpu == nil:
 			d.report(&d.errors, d.problem(m.Place, what+", and the manifest has none on CPU",
-				"if it is in proportion to each Pod's load, give the lane a target and traffic a capacity that stand for it"))
+				"if it is proportional to each Pod's load, represent it with the lane's target and traffic's capacity"))
 		default:
 			d.report(&d.errors, d.problem(m.Place, what+", and the real autoscaler takes the largest count that any metric asks for",
 				"add target: "+cpu.Text+" to the lane to scale on CPU alone, or the lower CPU utilization at which this metric reaches its target"))

@@ -53,7 +53,7 @@ func (m *measured) fields(ownSignals func() []decl.Signal) []decl.Field {
 		return fields
 	}
 	return []decl.Field{
-		decl.Option("load", decl.Mapping(load), "", "The clients' load over time, from CSV. Each sample holds until the next; before the first, clients or traffic applies. Any key but traffic makes the plant a database."),
+		decl.Option("load", decl.Mapping(load), "", "The clients' load over time, from CSV. Each sample applies until the next; before the first, clients or traffic applies. Any key except traffic makes the plant a database."),
 		decl.Option("observed", decl.Mapping(observed), "", "Real measurements by signal, from CSV. They are drawn over each lane's signal, and the gap is reported. They change nothing in the run."),
 	}
 }

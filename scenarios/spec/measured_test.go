@@ -80,7 +80,7 @@ func TestMistakesInTimesAndCSVs(t *testing.T) {
 		"start: 14:60\ntimeline: [{at: 14:05, note: x}]":                      `3:8: start: "14:60" is not a time`,
 		"observed: {diskUsage: a.csv}":                                        "a.csv:1: observed.diskUsage: there are 2 columns of values: pick one with column",
 		"observed: {diskUsage: b.csv}":                                        "3:23: observed.diskUsage: cannot read b.csv",
-		"observed: {diskUsage: .}":                                            "not a plain file",
+		"observed: {diskUsage: .}":                                            "not a regular file",
 		"observed: {diskUsge: a.csv}":                                         "did you mean diskUsage?",
 		"observed: {diskUsage: {column: a}}":                                  "observed.diskUsage has no file",
 		"observed: {diskUsage: {file: a.csv, data: x}}":                       "both file and data",

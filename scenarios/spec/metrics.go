@@ -24,7 +24,7 @@ func (d *decoder) metrics(s *Scenario, items []string, parameters int) []decl.Me
 			name = strings.TrimSpace(name)
 			switch i := decl.Index(names, name); {
 			case i < 0 && decl.Index(names, name+".peak") >= 0:
-				d.fail(at, name+" is a signal, and no one number", fmt.Sprintf("use %[1]s.peak, %[1]s.mean or %[1]s.final", name))
+				d.fail(at, name+" is a signal, not a single number", fmt.Sprintf("use %[1]s.peak, %[1]s.mean or %[1]s.final", name))
 			case i < 0:
 				d.fail(at, fmt.Sprintf("unknown metric %q", name), metricHint(name, names))
 			case d.has(at, s, names[i]):

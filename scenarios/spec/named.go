@@ -15,21 +15,21 @@ import (
 
 var (
 	errOutside       = errors.New("it is outside the scenario's folder")
-	errSealed        = errors.New("a recording may name no file")
-	errSealedSetting = errors.New("a change to a run may name no file")
-	errNotPlain      = errors.New("it is not a plain file")
+	errSealed        = errors.New("a recording cannot refer to a file")
+	errSealedSetting = errors.New("a change to a run cannot refer to a file")
+	errNotPlain      = errors.New("it is not a regular file")
 )
 
 // readNamed reads the file that a key names. A path in a flag is trusted. A path in the scenario is not, and must
 // stay within the scenario's folder.
 func (d *decoder) readNamed(file *tree.Node, key string) (path string, data []byte, ok bool) {
-	path, remedy := filepath.FromSlash(file.Text), "check the path, which starts from the scenario's folder"
+	path, remedy := filepath.FromSlash(file.Text), "check the path, which is relative to the scenario's folder"
 	var err error
 	switch folder := filepath.Dir(d.file); {
 	case d.sealed && file.Flag != "":
 		err, remedy = errSealedSetting, "name it in the scenario's file"
 	case file.Flag != "":
-		remedy = "check the path, which starts from the current folder"
+		remedy = "check the path, which is relative to the current folder"
 		data, err = readPlain(path, os.Stat, os.Open)
 	case d.sealed:
 		err, remedy = errSealed, "record the run again"
@@ -62,7 +62,7 @@ func readBelow(folder, path string) ([]byte, error) {
 	data, err := readPlain(filepath.Clean(path), root.Stat, root.Open)
 	// os.Root does not export its error for an escaping path. That is its only error that is not a system error.
 	if pathErr, isPath := errors.AsType[*fs.PathError](err); isPath && !errors.As(pathErr.Err, new(syscall.Errno)) {
-		return nil, fmt.Errorf("by way of a link, %w", errOutside)
+		return nil, fmt.Errorf("through a link, %w", errOutside)
 	}
 	return data, err
 }

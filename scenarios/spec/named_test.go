@@ -64,7 +64,7 @@ func TestARecordingsScenarioReadsNoFile(t *testing.T) {
 		_, sealed := spec.Parse("s", []byte(text), spec.Options{Sealed: true})
 		_, revised := spec.Revise(&record.Recording{Name: "s", Scenario: record.JSON{Source: json.RawMessage(text)}, Lanes: []record.Lane{{Name: "a"}, {Name: "operator"}}}, spec.Revision{})
 		for _, err := range []error{sealed, revised} {
-			if err == nil || !strings.Contains(err.Error(), "a recording may name no file") {
+			if err == nil || !strings.Contains(err.Error(), "a recording cannot refer to a file") {
 				t.Errorf("%s: got %v, want a refusal", n.file, err)
 			}
 		}

@@ -23,9 +23,9 @@ func (d *decoder) objectives(n *tree.Node, s *Scenario) {
 	n.Pairs = slices.DeleteFunc(n.Pairs, func(p tree.Pair) bool {
 		switch isMetric := decl.Index(decl.MetricNames(s.Metrics()), p.Key) >= 0; {
 		case decl.Same(p.Key, record.Violates):
-			d.fail(p.Place, "violates is no metric: any violation fails a lane", "remove it, or move it to expect")
+			d.fail(p.Place, "violates is not a metric: any violation fails a lane", "remove it, or move it to expect")
 		case !isMetric && decl.Index(lanes, p.Key) >= 0:
-			d.fail(p.Place, p.Key+" is a lane, and objectives are for all lanes", "put the metrics straight under objectives, or use expect")
+			d.fail(p.Place, p.Key+" is a lane, and objectives are for all lanes", "put the metrics directly under objectives, or use expect")
 		default:
 			return false
 		}

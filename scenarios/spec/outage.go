@@ -41,8 +41,8 @@ func (d *decoder) checkOutages(root *tree.Node, s *Scenario) {
 				continue
 			}
 			d.fail(root.Get("load").Find(load.Name).Place,
-				fmt.Sprintf("load.%s is 0 from %s to %s, while observed.%s shows an outage, so that is what got through and not what the clients asked for", load.Name, s.Clock.Tick(from), until, signal),
-				"delete those rows, and the load before them holds; if the clients did stop, say so with "+load.Action+" in the timeline")
+				fmt.Sprintf("load.%s is 0 from %s to %s, while observed.%s shows an outage, so it measures what was served and not what the clients requested", load.Name, s.Clock.Tick(from), until, signal),
+				"delete those rows, so that the load before them continues; if the clients did stop, say so with "+load.Action+" in the timeline")
 			break
 		}
 	}

@@ -59,7 +59,7 @@ func Outline() []Topic {
 				fieldTopics(new(Expectation).declare().Fields()))
 		case "expect":
 			t.Topics = slices.Concat(
-				[]Topic{{Name: "METRIC", Takes: "value, never, or {atLeast, atMost}", Doc: "What a metric should be. A time needs its unit, and never is more than any time."}},
+				[]Topic{{Name: "METRIC", Takes: "value, never, or {atLeast, atMost}", Doc: "The expected value of a metric. A time needs its unit, and never is greater than any time."}},
 				fieldTopics(new(Expectation).declare().Fields()),
 				[]Topic{{Name: record.Violates, Takes: "list of invariants", Doc: violatesDoc}})
 		}
@@ -67,11 +67,11 @@ func Outline() []Topic {
 	return withPaths("", topics)
 }
 
-const violatesDoc = "Exactly the invariants that the lane breaks; [] for none. Without this key a violation is shown, but fails nothing."
+const violatesDoc = "The exact list of invariants that the lane breaks; [] for none. Without this key a violation is shown, but is not a failure."
 
 // Results returns what is measured of a lane: signals, metrics and invariants.
 func Results() []Topic {
-	signals := Topic{Name: "signals", Doc: "What varies over a run. `loopsim run -o csv` prints them. Those from primaries to reportedReady need a database, and those from traffic to overloaded read load. A linear plant has only the last four."}
+	signals := Topic{Name: "signals", Doc: "Values that vary during a run. `loopsim run -o csv` prints them. Those from primaries to reportedReady need a database, and those from traffic to overloaded need read load. A linear plant has only the last four."}
 	for _, s := range catalog.Everything().Signals {
 		signal := Topic{Name: s.Name, Doc: s.Doc, Unit: string(s.Unit)}
 		for _, m := range catalog.Everything().Metrics {
@@ -81,8 +81,8 @@ func Results() []Topic {
 		}
 		signals.Topics = append(signals.Topics, signal)
 	}
-	metrics := Topic{Name: "metrics", Doc: "What sums up a run. A signal's metrics are written SIGNAL.NAME, and count from measureFrom. " +
-		"Overshoot and iae are against the setpoint in force at each moment, and the times toward the one that the run ends with. Metrics with no signal are over the whole run: from lostWrites to commands they need a database, from timeOverloaded to trackingError read load, and the rest count what the controller under test did."}
+	metrics := Topic{Name: "metrics", Doc: "Numbers that summarize a run. A signal's metrics are written SIGNAL.NAME, and count from measureFrom. " +
+		"Overshoot and iae use the setpoint at each moment, and the times use the final setpoint. Metrics with no signal cover the whole run: those from lostWrites to commands need a database, those from timeOverloaded to trackingError need read load, and the rest count what the controller under test did."}
 	for _, s := range plant.Statistics {
 		t := Topic{Name: "SIGNAL." + s.Name, Doc: s.Doc}
 		if s.NeedsSetpoint {

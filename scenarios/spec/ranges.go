@@ -52,7 +52,7 @@ func (u units) span(texts [3]string) (s span, onClock bool, problem *decl.Proble
 		case i == 2 && text == "" && s[0].unit+s[1].unit == "" && s[0].number.IsInt() && s[1].number.IsInt():
 			s[i], _ = u.read("1")
 		case i == 2 && text == "":
-			return s, false, &decl.Problem{What: "this range has no step", Hint: fmt.Sprintf("add one, as in %s..%s:STEP; only whole numbers go without", texts[0], texts[1])}
+			return s, false, &decl.Problem{What: "this range has no step", Hint: fmt.Sprintf("add one, as in %s..%s:STEP; only a range of whole numbers can omit it", texts[0], texts[1])}
 		case ok || text == "":
 			return s, false, &decl.Problem{What: "a range is FROM..TO:STEP", Hint: "write one such as 0s..3s:500ms, with two dots, and a 0 before a decimal point"}
 		default:

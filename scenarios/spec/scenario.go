@@ -84,26 +84,26 @@ func (s *Scenario) fields(w *World) []decl.Field {
 	ownSignals := func() []decl.Signal { return custom.Signals(&w.Plant) }
 	return slices.Concat([]decl.Field{
 		decl.Option("version", decl.Count(new(int), 1, Version).Where(knownVersion), "1", "The version of the file format."),
-		decl.Option("name", decl.Text(&s.Name), "", "The scenario's name in results. By default it is the file's."),
+		decl.Option("name", decl.Text(&s.Name), "", "The scenario's name in results. By default it is the file's name."),
 		decl.Option("title", decl.Text(&s.Title), "", "One line that says what the scenario shows."),
-		decl.Option("chapter", decl.Text(&s.Chapter), "", "Where `loopsim list` shows it."),
+		decl.Option("chapter", decl.Text(&s.Chapter), "", "The chapter in which `loopsim list` shows it."),
 		decl.Option("lesson", decl.Text(&s.Lesson), "", "Markdown for `loopsim show`: the question, what to watch, the fix, the real-world counterpart."),
-		decl.Option("seed", decl.Seed(&s.Seed), "1", "Decides every random draw. One seed always gives one run."),
-		decl.Required("duration", s.clock.durationType(&s.Duration), "How much simulated time passes."),
-		decl.Option("start", s.clock.startType(), "", "What the clock reads at time 0: 14:00, 2026-12-18 14:00 or 2026-12-18T14:00:00+01:00. Times are then shown as clock times, and may be written so."),
+		decl.Option("seed", decl.Seed(&s.Seed), "1", "Determines every random choice. The same seed always gives the same run."),
+		decl.Required("duration", s.clock.durationType(&s.Duration), "The length of the run, in simulated time."),
+		decl.Option("start", s.clock.startType(), "", "The clock time at time 0: 14:00, 2026-12-18 14:00 or 2026-12-18T14:00:00+01:00. Times are then shown as clock times, and may be written that way."),
 		decl.Option("measureFrom", s.clock.instant(&s.MeasureFrom), "", "When the signals' metrics begin to count. By default it is when the first action fires, or 0s."),
 	}, w.Plant.SharedFields(parts.All), []decl.Field{
 		decl.Option("signal", signalType(&s.Output, ownSignals), "", "The signal that the charts follow. By default it is replicas; or writable, in a database with no autoscaler; or a linear plant's output. With no cluster it is the first of the signals under kinds, or else the count of the last kind."),
 		decl.Option("eventLimit", decl.Count(&s.EventLimit, 1000, 1_000_000_000), "5000000",
-			"A lane that uses more kernel events than this in one simulated day is taken to be spinning, and stopped. A fleet is allowed more for each cluster."),
-		decl.Option("focus", decl.Text(&s.Focus), "", "Shows one cluster of a fleet, as --cluster does: its own signals, invariants and events, in the very same run. The expect is about the fleet, and is left out."),
+			"A lane that uses more kernel events than this in one simulated day is assumed to be in a hot loop, and is stopped. A fleet is allowed more for each cluster."),
+		decl.Option("focus", decl.Text(&s.Focus), "", "Shows one cluster of a fleet, as --cluster does: its own signals, invariants and events, from the same run. The expect section describes the whole fleet, so it is ignored."),
 	}, s.clock.withAges(w.fields()), s.measured.fields(ownSignals), s.Monitoring.fields(), []decl.Field{
 		decl.Required("controllers", decodedSeparately("list of controllers"), "One lane each: a controller under test, in its own copy of the world."),
-		decl.Option("alongside", decodedSeparately("list of controllers"), "", "Controllers that run in every lane beside the one under test. Faults in events, watches and calls spare them."),
-		decl.Option("timeline", decodedSeparately("list of entries"), "", "What happens to the world. Entries at one time apply in file order, before all else at that instant."),
+		decl.Option("alongside", decodedSeparately("list of controllers"), "", "Controllers that run in every lane beside the one under test. Faults in events, watches and calls do not affect them."),
+		decl.Option("timeline", decodedSeparately("list of entries"), "", "The changes and faults of the run. Entries with the same time apply in file order, before anything else at that instant."),
 		decl.Option("expect", decodedSeparately("metrics by lane"), "", "What each lane should do. `loopsim run` exits 1 if one does not."),
 		decl.Option(objectivesKey, decodedSeparately("bounds by metric"), "", "What counts as good enough, in every lane: {replicas.overshoot: {atMost: 10%}, downtime: {atMost: 30s}}. A lane that misses one is marked !, and the exit status is not affected."),
-		decl.Option(invariantsKey, decodedSeparately("bounds by signal, or a list"), "", "The scenario's own invariants, each a bound that a signal must keep to throughout, in every lane: {replicas: {atMost: 5}, ready: {atLeast: 2, for: 30s}}. One with a file or a source is a Starlark function over the true objects, and its key is its name."),
+		decl.Option(invariantsKey, decodedSeparately("bounds by signal, or a list"), "", "The scenario's own invariants, each a bound that a signal must stay within throughout, in every lane: {replicas: {atMost: 5}, ready: {atLeast: 2, for: 30s}}. One with a file or a source is a Starlark function that checks the actual objects, and its key is its name."),
 		decl.Option("try", decl.List(&s.Try, (*Suggestion).declare), "", "Experiments that `loopsim run` suggests next."),
 		decl.Option(slidersKey, decl.List(&s.sliders, (*sliderEntry).declare), "", "The settings that `loopsim serve` gives a slider, at most 8. `loopsim validate` checks them."),
 	})
@@ -118,14 +118,14 @@ func knownVersion(text string) *decl.Problem {
 
 func (w *World) fields() []decl.Field {
 	apiFields := func() []decl.Field { return w.API.Fields(kube.WithDeclared(api.Kinds, w.Plant.Kinds)) }
-	return w.Plant.Sections(parts.All, decl.Section("api", decl.Mapping(apiFields), "How far away the API server is."))
+	return w.Plant.Sections(parts.All, decl.Section("api", decl.Mapping(apiFields), "The latency of the API server's calls and watches."))
 }
 
 func (s *Suggestion) declare() decl.Type {
 	return decl.Mapping(func() []decl.Field {
 		return []decl.Field{
 			decl.Required("set", decl.List(&s.Set, decl.Text), "One PATH=VALUE or several, as --set takes them."),
-			decl.Option("note", decl.Text(&s.Note), "", "What the experiment asks."),
+			decl.Option("note", decl.Text(&s.Note), "", "The question that the experiment answers."),
 		}
 	})
 }

@@ -66,8 +66,8 @@ func scriptProblem(f *record.Failure) Problem {
 
 func scriptFields() []decl.Field {
 	return []decl.Field{
-		decl.Option(fileKey, decl.Text(new(string)), "", "The script's path, from the scenario's folder. A path that ends in .star stands for the whole mapping, and its stem is the lane's name."),
-		decl.Option(sourceKey, decl.Text(new(string)), "", "The script itself, in place of a file. With both, file is only what messages call it."),
+		decl.Option(fileKey, decl.Text(new(string)), "", "The script's path, relative to the scenario's folder. A path that ends in .star can be given instead of the mapping, and its stem is then the lane's name."),
+		decl.Option(sourceKey, decl.Text(new(string)), "", "The script's source, instead of a file. If both are given, file is only its name in messages."),
 	}
 }
 
@@ -236,13 +236,13 @@ func ScriptTopics() []Topic {
 	parts := catalog.Bindings()
 	return withPaths("", []Topic{
 		{Name: "ctx", Topics: entryTopics(star.Members(parts)),
-			Doc: "What a script's def reconcile(ctx, key) is given. A pass returns nothing, an error or a requeue. A call with an answer returns it and an error, of which one is None; " +
-				`one with no answer returns an error or None. Times are seconds, or text such as "30s". See also controller, kinds and values. ` + star.Limits()},
+			Doc: "The first argument of a script's def reconcile(ctx, key). A reconcile returns nothing, an error or a requeue. A call with a result returns the result and an error, one of which is None; " +
+				`a call with no result returns an error or None. Times are seconds, or text such as "30s". See also controller, kinds and values. ` + star.Limits()},
 		{Name: "controller", Topics: fieldTopics(star.Settings(parts)),
-			Doc: `What a script says of itself, in one call at its top level: controller(resync = "30s", owns = ["Pod", "Service"]). A mapping is a dict, or True for its defaults. A lane can override the settings from reads to predicate.`},
-		{Name: "kinds", Topics: entryTopics(star.Kinds()), Doc: "The kinds that a script can read and write, with their fields, and what ctx.new makes of each for a cluster named db. Sizes are bytes, and times seconds."},
-		{Name: "world", Topics: entryTopics(star.World()), Doc: "What an invariant's def check(world) is given: the objects as the API server has them, with no delay, no errors and no way to write. It has the limits of a reconcile."},
-		{Name: "values", Topics: entryTopics(star.Values(parts)), Doc: "All else that a script is given, with its fields."},
+			Doc: `A script's settings, given in one call at its top level: controller(resync = "30s", owns = ["Pod", "Service"]). A mapping is a dict, or True for its defaults. A lane can override the settings from reads to predicate.`},
+		{Name: "kinds", Topics: entryTopics(star.Kinds()), Doc: "The kinds that a script can read and write, with their fields, and what ctx.new returns for each in a cluster named db. Sizes are in bytes, and times in seconds."},
+		{Name: "world", Topics: entryTopics(star.World()), Doc: "The argument of an invariant's def check(world): the objects in the API server, read-only, with no delay and no errors. It has the same limits as a reconcile."},
+		{Name: "values", Topics: entryTopics(star.Values(parts)), Doc: "The other values that a script receives, with their fields."},
 	})
 }
 

@@ -38,7 +38,7 @@ func (d *decoder) set(root *tree.Node, setting string) {
 	target, t := root, decl.Mapping(func() []decl.Field { return new(Scenario).fields(new(World)) })
 	for len(keys) > 1 && decl.Index([]string{"controllers", "alongside", "timeline", "alerts", custom.ObjectsKey}, keys[0]) >= 0 {
 		if len(keys) == 2 {
-			d.fail(at, "the path ends too soon", fmt.Sprintf("add a key, as in %s.KEY=VALUE", path))
+			d.fail(at, "the path is incomplete", fmt.Sprintf("add a key, as in %s.KEY=VALUE", path))
 			return
 		}
 		list := decl.Fold(keys[0])

@@ -182,9 +182,9 @@ func (d *decoder) checkFit(n *tree.Node, lane *Lane) {
 			}
 		case role.Keeps(shape.Parts[0].Name):
 		case c.Type == catalog.Script:
-			d.fail(n.Place, c.Name+" looks after Pods, and this plant is "+shape.String(), alone.ScriptHint)
+			d.fail(n.Place, c.Name+" manages Pods, but this plant is "+shape.String(), alone.ScriptHint)
 		default:
-			d.fail(n.Place, c.Type+" looks after Pods, and this plant is "+shape.String(), alone.ControllerHint)
+			d.fail(n.Place, c.Type+" manages Pods, but this plant is "+shape.String(), alone.ControllerHint)
 		}
 	}
 }

@@ -135,7 +135,7 @@ func checkSlider(file string, data []byte, o Options, vary string) *decl.Problem
 		return problem
 	}
 	if len(p.Levels) > maxSliderValues {
-		return &decl.Problem{What: fmt.Sprintf("this slider has %d values, past the limit of %d", len(p.Levels), maxSliderValues), Hint: "take a longer step"}
+		return &decl.Problem{What: fmt.Sprintf("this slider has %d values, past the limit of %d", len(p.Levels), maxSliderValues), Hint: "use a larger step"}
 	}
 	for _, level := range []record.Level{p.Levels[0], p.Levels[len(p.Levels)-1]} {
 		moved := o

@@ -87,20 +87,20 @@ func (e *Entry) fields(c *clock, kinds []*kube.Kind) []decl.Field {
 	when := decl.Mapping(func() []decl.Field {
 		e.When = new(Trigger)
 		return []decl.Field{
-			decl.Option("verb", kube.VerbType(&e.When.Verbs), "any", "Which calls count. A status write is a patch, but the operator's is an update."),
-			decl.Option("kind", kube.KindType(&e.When.Kind, kinds), "any", "On which kind of object. Postgres is the calls to instances, Cloud those to the cloud, and LeaderLease those of an election: any leaves all three out."),
-			decl.Option("command", decl.Word(&e.When.Command, api.Verbs...), "", "In place of verb and kind: a command to Postgres."),
-			decl.Option("nth", decl.Count(&e.When.Nth, 1, 1_000_000_000), "1", "Which of those calls, from 1."),
+			decl.Option("verb", kube.VerbType(&e.When.Verbs), "any", "Which calls count. A status write is a patch, except that the operator uses an update."),
+			decl.Option("kind", kube.KindType(&e.When.Kind, kinds), "any", "The kind of object. Postgres means calls to instances, Cloud means calls to the cloud, and LeaderLease means leader election calls. The value any excludes these three."),
+			decl.Option("command", decl.Word(&e.When.Command, api.Verbs...), "", "Instead of verb and kind: a command to Postgres."),
+			decl.Option("nth", decl.Count(&e.When.Nth, 1, 1_000_000_000), "1", "Which of the matching calls, counting from 1."),
 		}
 	})
 	return []decl.Field{
 		decl.Option("at", c.instant(&e.At), "", "When the entry fires."),
-		decl.Option("every", decl.Period(&e.Every), "", "Fires it again this often."),
+		decl.Option("every", decl.Period(&e.Every), "", "Repeats the entry at this interval."),
 		decl.Option("until", c.instant(&e.Until), "", "The last time at which it may repeat. By default it repeats up to the end, but not at it."),
-		decl.Option("when", when, "", "In place of at: fires just after a call of the controller under test commits, before the controller hears the reply."),
-		decl.Option("name", decl.Text(&e.Name).Where(validName), "", "A handle for --set timeline.NAME.at=20s. An entry also goes by its number, from 1."),
+		decl.Option("when", when, "", "Instead of at: fires just after a call of the controller under test commits, before the controller receives the reply."),
+		decl.Option("name", decl.Text(&e.Name).Where(validName), "", "A name to use in --set timeline.NAME.at=20s. An entry can also be named by its number, from 1."),
 		decl.Option("note", decl.Text(&e.Note), "", "A line for the reader. An entry may be a note alone."),
-		decl.Option("lanes", decl.List(&e.Lanes, decl.Text), "", "Confines the entry to these lanes."),
+		decl.Option("lanes", decl.List(&e.Lanes, decl.Text), "", "Limits the entry to these lanes."),
 		decl.Option("skip", decl.Bool(&e.skip), "false", "Leaves the entry out, to see the run without it."),
 	}
 }
@@ -236,6 +236,6 @@ func (d *decoder) checkTiming(n *tree.Node, e *Entry, end sim.Time) {
 	case at != nil && e.At > end && end > 0 && !e.skip:
 		d.warn(at.Place, fmt.Sprintf("this entry never fires: %s is after the end, %s", d.clock.format(e.At), d.clock.format(end)), "move it earlier, or lengthen duration")
 	case at != nil && e.At == end && e.Action != nil && !e.skip:
-		d.warn(at.Place, "this entry fires at the very end, too late for any controller to answer", "move it earlier, or lengthen duration")
+		d.warn(at.Place, "this entry fires at the very end, too late for any controller to react", "move it earlier, or lengthen duration")
 	}
 }

@@ -40,7 +40,7 @@ func parseVary(text string) (record.Parameter, *decl.Problem) {
 }
 
 func tooManyPoints(what string) *decl.Problem {
-	return &decl.Problem{What: fmt.Sprintf("%s, past the limit of %d points", what, MaxPoints), Hint: "take a longer step or a shorter range, and then sweep the part that matters finely"}
+	return &decl.Problem{What: fmt.Sprintf("%s, past the limit of %d points", what, MaxPoints), Hint: "use a larger step or a shorter range, and then sweep the part that matters with a smaller step"}
 }
 
 // splitValues splits at the commas that are outside brackets and quotes.

@@ -32,7 +32,7 @@ func Analyze(s *spec.Scenario) *analysis.Study {
 func analyzeLinear(x experiment, f *analysis.Finding) {
 	response, err := measure(x)
 	if err != nil {
-		analyzeByRunning(x, f, "no margins, as "+err.Error())
+		analyzeByRunning(x, f, "no margins, because "+err.Error())
 		return
 	}
 	f.Spectrum = response.Spectrum()
@@ -40,7 +40,7 @@ func analyzeLinear(x experiment, f *analysis.Finding) {
 	f.Verdict = describeMargins(f.Margins)
 	f.Rough = response.Rough
 	if f.Rough {
-		f.Verdict += ". That is only a guide: a Pod takes " + seconds(response.RiseLag) + " longer to come than to go, so the loop is not linear"
+		f.Verdict += ". That is only an estimate: a Pod takes " + seconds(response.RiseLag) + " longer to start than to stop, so the loop is not linear"
 	}
 	// The measurement removed the limits and the deadband. They may cause a limit cycle, or bound
 	// an oscillation that would otherwise grow.

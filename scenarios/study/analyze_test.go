@@ -154,7 +154,7 @@ func TestMarginsPredictTheReplicaLoop(t *testing.T) {
 	if slow := analyze(t, pods, "plant.podStart=5m"); !slow.Rough || !strings.Contains(slow.Verdict, "not linear") {
 		t.Errorf("with slow starts it is %s", slow.Verdict)
 	}
-	if stuck := analyze(t, pods, "plant.scheduleTime=never"); stuck.Spectrum != nil || !strings.Contains(stuck.Verdict, "never showed") {
+	if stuck := analyze(t, pods, "plant.scheduleTime=never"); stuck.Spectrum != nil || !strings.Contains(stuck.Verdict, "never appeared") {
 		t.Errorf("with no Pod coming it is %s", stuck.Verdict)
 	}
 }
@@ -178,8 +178,8 @@ func TestVerdicts(t *testing.T) {
 		{"num: [1], den: [1, -1]", "kp: 0.5", "over 2 times the gain"},
 		{"num: [1], den: [1, 1]", "ki: -1", "check the signs"},
 		{"num: [1], den: [1, 1]", "kp: 0", "stable, at any gain and any delay"},
-		{"num: [1], den: [1, 0, 1]", "kp: 0.1", "unstable, and no more or less gain"},
-		{"num: [1], den: [1, 0, 0]", "kp: 0.000001, period: 10ms", "unstable, and no more or less gain"},
+		{"num: [1], den: [1, 0, 1]", "kp: 0.1", "unstable at any higher or lower gain"},
+		{"num: [1], den: [1, 0, 0]", "kp: 0.000001, period: 10ms", "unstable at any higher or lower gain"},
 		{"num: [1], den: [1, 0]", "ki: 1", "on the edge"}, // the roots of z² − z + 1 are on the unit circle
 		{"num: [1], den: [1, 1], delay: 2s, limits: {min: 0, max: 2}", "kp: 5, period: 100ms", "Held by its limits, it cycles"},
 		{"num: [1], den: [1, 1], delay: 1h", "kp: 1, period: 1ms", "too many to measure"},

@@ -18,7 +18,7 @@ import (
 // maxTicks limits the number of the controller's reconciles in one measurement.
 const maxTicks = 2_000_000
 
-var errTooLong = fmt.Errorf("its delays span over %d million passes, which is too many to measure: lengthen its period", maxTicks/1_000_000)
+var errTooLong = fmt.Errorf("its delays span over %d million reconciles, which is too many to measure: lengthen its period", maxTicks/1_000_000)
 
 // measure returns the response of a lane with a PID controller.
 func measure(x experiment) (*analysis.Response, error) {

@@ -66,7 +66,7 @@ func (n *stepTap) Drive(ctx *client.Context, control float64) error {
 	return n.Process.Drive(ctx, count)
 }
 
-var errNoResponse = errors.New("a change of the count never showed in full in its metric, so there is no loop to measure")
+var errNoResponse = errors.New("a change of the count never appeared fully in its metric, so there is no loop to measure")
 
 // measureByStep measures the loop around Pods, at the load of time zero. A Pod takes longer to
 // start than to stop, so the count is stepped both ways. Start-up times may be random, so each

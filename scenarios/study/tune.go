@@ -128,7 +128,7 @@ func laneToTune(s *spec.Scenario) (experiment, error) {
 		i = slices.IndexFunc(s.Lanes, func(l spec.Lane) bool { return isAutoscaler(&l.Controller) || s.Has(api.LinearPart) })
 	}
 	if i < 0 {
-		return experiment{}, errors.New("no lane here says how much, so there is nothing to tune: give it a linear plant as in `loopsim show thermostat`, or traffic and a pid or hpa")
+		return experiment{}, errors.New("no lane has a controller with gains, so there is nothing to tune: use a linear plant as in `loopsim show thermostat`, or traffic and a pid or hpa")
 	}
 	return newExperiment(s, &s.Lanes[i]), nil
 }

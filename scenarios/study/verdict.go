@@ -17,7 +17,7 @@ func timesTheGain(factor float64) string { return record.Number(factor) + " time
 
 func describeMargins(m analysis.Margins) string {
 	if m.Marginal {
-		return "on the edge of stability: a swing neither grows nor dies away"
+		return "on the edge of stability: an oscillation neither grows nor decays"
 	}
 	if !m.Stable {
 		return describeRemedies(m)
@@ -49,7 +49,7 @@ func describeRemedies(m analysis.Margins) string {
 		remedies = append(remedies, seconds(-m.Delay)+" less delay")
 	}
 	if remedies == nil {
-		return "unstable, and no more or less gain would cure that: check the signs of the gains, and their proportions"
+		return "unstable at any higher or lower gain: check the signs of the gains, and their proportions"
 	}
 	return "unstable; it would settle with " + strings.Join(remedies, ", or ")
 }
@@ -68,14 +68,14 @@ func describeLimitCycle(x experiment, stable bool, m *analysis.Motion) string {
 func describeMotion(m *analysis.Motion) string {
 	switch {
 	case m.Behaviour == analysis.Cycling:
-		return "left alone it " + record.DescribeCycle(m)
+		return "without a disturbance it " + record.DescribeCycle(m)
 	case m.Unstable():
-		return "left alone it diverges"
+		return "without a disturbance it diverges"
 	default:
-		return "left alone it comes to rest"
+		return "without a disturbance it settles"
 	}
 }
 
 func describeNoise(m *analysis.Motion) string {
-	return "it would come to rest, but on its sensor's noise it " + record.DescribeCycle(m)
+	return "it would settle, but with its sensor's noise it " + record.DescribeCycle(m)
 }

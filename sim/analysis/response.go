@@ -43,7 +43,7 @@ type Response struct {
 // delays, so that modes that are too fast to fit have decayed.
 const FastModeSamples = 12
 
-var errUnfitted = errors.New("its response to a pulse cannot be computed with")
+var errUnfitted = errors.New("its response to a pulse cannot be computed")
 
 // NewResponse builds a Response from its samples: a head of any shape, and enough
 // of the tail to separate the modes of the given poles. The poles are in rad/s,

@@ -131,7 +131,7 @@ func timeSpan(least time.Duration, store func(time.Duration)) Type {
 			return "", problem
 		}
 		if d < least {
-			return "", &Problem{What: text + " is no time at all", Hint: "write a duration above zero, such as 5s"}
+			return "", &Problem{What: text + " is zero", Hint: "write a duration above zero, such as 5s"}
 		}
 		store(d)
 		return FormatDuration(d), nil

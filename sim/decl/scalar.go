@@ -79,7 +79,7 @@ func Count(p *int, least, most int) Type {
 		case x < 0:
 			return "", &Problem{What: text + " is negative, and this is a count", Hint: hint()}
 		case x < float64(least):
-			return "", &Problem{What: text + " is too few", Hint: hint()}
+			return "", &Problem{What: text + " is too small", Hint: hint()}
 		case x > float64(most):
 			return "", &Problem{What: fmt.Sprintf("%s is past the limit of %d", text, most), Hint: hint()}
 		}

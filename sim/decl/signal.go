@@ -83,6 +83,8 @@ type Signal struct {
 	// Roster marks the signal that counts the controller's active processes. A status
 	// row with the same name lists them.
 	Roster bool `json:"roster,omitempty"`
+	// Summed marks a value that each cluster has, and that a fleet's signal adds up.
+	Summed bool `json:"summed,omitempty"`
 	// Dial and Fleet, if not zero, are the signal's position in the summary of a
 	// continuous control loop and in the summary of a fleet.
 	Dial  int `json:"dial,omitempty"`
@@ -103,8 +105,8 @@ type Metric struct {
 	Whole bool `json:"whole,omitempty"`
 	// Headline marks the metrics that a comparison of lanes leads with.
 	Headline bool `json:"headline,omitempty"`
-	// Summed marks a duration that is added up over all clusters, so in a fleet it can
-	// be longer than the run.
+	// Summed marks a value that is added up over all clusters. In a fleet, such a
+	// duration can be longer than the run.
 	Summed bool `json:"summed,omitempty"`
 	// Reconciles marks the count of the controller's reconciles, which may be more than a recording keeps.
 	Reconciles bool `json:"reconciles,omitempty"`

@@ -193,7 +193,7 @@ func Rate(p *float64) Type {
 func PositiveRate(p *float64) Type {
 	return Rate(p).Where(func(text string) *Problem {
 		if rate, problem := ParseRate(text); problem == nil && rate < 1 {
-			return &Problem{What: text + " is next to nothing", Hint: "write a rate of 1B/s or more"}
+			return &Problem{What: text + " is too small", Hint: "write a rate of 1B/s or more"}
 		}
 		return nil
 	})

@@ -83,11 +83,11 @@ func (d *Diagnosis) alert(place int, at record.Time) []Explanation {
 			text += fmt.Sprintf(" %s after the timeline's first action", period.Fired-action.At)
 		}
 		if a.For > 0 {
-			text += fmt.Sprintf(", having held at every scrape for %s", a.For.Exact())
+			text += fmt.Sprintf(", after being active at every scrape for %s", a.For.Exact())
 		}
 		x.Links = []Link{{At: period.Fired, Text: text + "."}}
 	}
-	began := Link{At: period.From, Text: fmt.Sprintf("This scrape found that %s, and it began to hold.", period.Saw)}
+	began := Link{At: period.From, Text: fmt.Sprintf("This scrape found that %s, so the alert became active.", period.Saw)}
 	x.Links = inOrder(slices.Concat(d.evidence(a, period.From), []Link{began}, x.Links))
 	return []Explanation{x}
 }
@@ -98,7 +98,7 @@ func (d *Diagnosis) evidence(a record.Alert, at record.Time) []Link {
 	switch a.Watch {
 	case record.OnErrors:
 		if done := last(before, func(e *record.Event) bool { return d.endsReconcile(e) && e.Error != "" }); done != nil {
-			return append([]Link{link(done, "The last reconcile to fail ended in “"+done.Error+"”.")}, d.causesOf(d.lane.Event(done.Reconcile))...)
+			return append([]Link{link(done, "The last failed reconcile returned “"+done.Error+"”.")}, d.causesOf(d.lane.Event(done.Reconcile))...)
 		}
 	case record.OnP99:
 		var slowest *record.Event
@@ -166,9 +166,9 @@ func (d *Diagnosis) blockingCall(reconcile *record.Event, events []record.Event)
 func (d *Diagnosis) whyNotFired(place int) Link {
 	a, got := d.run.Alerts[place], d.lane.Alerts[place]
 	if len(got.Periods) == 0 && got.Worst == "" {
-		return Link{At: d.lane.End, Text: a.Name + " never had a sample to look at."}
+		return Link{At: d.lane.End, Text: a.Name + " never had a sample to evaluate."}
 	} else if len(got.Periods) == 0 {
-		return Link{At: d.lane.End, Text: fmt.Sprintf("%s never held: %s.", a.Name, got.Worst)}
+		return Link{At: d.lane.End, Text: fmt.Sprintf("%s was never active: %s.", a.Name, got.Worst)}
 	}
 	length := func(p record.ActivePeriod) record.Time { return min(p.To, d.lane.End) - p.From }
 	longest := slices.MaxFunc(got.Periods, func(a, b record.ActivePeriod) int { return cmp.Compare(length(a), length(b)) })
@@ -176,7 +176,7 @@ func (d *Diagnosis) whyNotFired(place int) Link {
 	if longest.To != record.Never {
 		until = "the scrape at " + d.run.Stamp(longest.To)
 	}
-	return Link{At: longest.From, Text: fmt.Sprintf("%s was pending from here until %s, and must hold for %s.", a.Name, until, a.For.Exact())}
+	return Link{At: longest.From, Text: fmt.Sprintf("%s was pending from here until %s, but must be active for %s to fire.", a.Name, until, a.For.Exact())}
 }
 
 // undetected describes a problem of the kind that an alert watches for, if the
@@ -218,7 +218,7 @@ func (d *Diagnosis) undetectedExit() []Link {
 	case exit.Wait <= scrape-exit.At:
 		return []Link{link(exit, fmt.Sprintf("%s stopped here, and was up again by the next scrape, at %s.", exit.Actor, d.run.Stamp(scrape)))}
 	default:
-		return []Link{link(exit, exit.Actor+" stopped here, but another process went on answering.")}
+		return []Link{link(exit, exit.Actor+" stopped here, but another process kept answering.")}
 	}
 }
 
@@ -232,7 +232,7 @@ func (d *Diagnosis) idleButUp() []Link {
 	if exit == nil || d.nextScrape(exit.At) >= takeover.At {
 		return nil
 	}
-	return []Link{link(exit, fmt.Sprintf("No process acted for %s from here, but one that waits for the Lease answers scrapes too.", takeover.At-exit.At))}
+	return []Link{link(exit, fmt.Sprintf("No process was active for %s from here, but a process that waits for the Lease still answers scrapes.", takeover.At-exit.At))}
 }
 
 // undetectedFailure describes the first failed reconcile, if its process crashed
@@ -246,7 +246,7 @@ func (d *Diagnosis) undetectedFailure() []Link {
 	if crash == nil || crash.At > d.nextScrape(failed.At) {
 		return nil
 	}
-	return []Link{link(failed, fmt.Sprintf("A reconcile failed here, but %s stopped before the next scrape, and its counters went with it.", failed.Actor))}
+	return []Link{link(failed, fmt.Sprintf("A reconcile failed here, but %s stopped before the next scrape, and its counters were lost.", failed.Actor))}
 }
 
 // blindSpots say what kept the scrapes from seeing anything, if that lasted to the end.
@@ -258,13 +258,13 @@ func (d *Diagnosis) blindSpots() (links []Link) {
 	}) == nil && len(d.lane.Loop.Copies) == 0:
 		links = []Link{link(exit, exit.Actor+" stopped here, and a process that does not run exports nothing: no errors, and no slow reconciles.")}
 	case reconcile != nil && d.lane.End-reconcile.At > d.run.ScrapeInterval && d.lane.AbridgedFrom == 0:
-		links = []Link{link(reconcile, "The reconcile that began here never ended. Until it does it is no error, and is in no histogram.")}
+		links = []Link{link(reconcile, "The reconcile that began here never ended. Until it ends, it does not count as an error or appear in a histogram.")}
 	default:
 		return nil
 	}
 	for i, a := range d.run.Alerts {
 		if a.Watch == record.OnCondition && d.lane.Alerts[i].Fired == record.Never && d.lane.Alerts[i].Worst != "" {
-			links[0].Text += " The conditions go on saying what was last written."
+			links[0].Text += " The conditions keep their last written values."
 			break
 		}
 	}

@@ -85,9 +85,9 @@ func (d *Diagnosis) refusal(of match) (string, *record.Event) {
 		return refused(other) && other.Error == e.Error && other.Verb == e.Verb
 	})
 	if n == 1 {
-		return fmt.Sprintf("the API server refused its %s of %s at %s (%s)", e.Verb, e.Name, d.run.When(e.At), e.Error), e
+		return fmt.Sprintf("the API server rejected its %s of %s at %s (%s)", e.Verb, e.Name, d.run.When(e.At), e.Error), e
 	}
-	return fmt.Sprintf("the API server refused %d of its %s calls (%s)", n, e.Verb, e.Error), e
+	return fmt.Sprintf("the API server rejected %d of its %s calls (%s)", n, e.Verb, e.Error), e
 }
 
 // ignoredMiscount reports whether an event is a count from a cache that was well behind, in a
@@ -116,7 +116,7 @@ func (d *Diagnosis) firstNotableAction() string {
 				waker = d.changeNoun(delivery) // without its time, which would be a repeat
 			}
 		}
-		return fmt.Sprintf("at %s %s woke it, and it %s", when, waker, d.changeVerb(action))
+		return fmt.Sprintf("at %s %s triggered a reconcile, which %s", when, waker, d.changeVerb(action))
 	}
 }
 

@@ -56,9 +56,9 @@ func (c *chain) links() []Link {
 		case e != same[0] && len(same) >= often && id != ids[len(ids)-1], grouped && e != others[0]:
 			continue
 		case grouped:
-			text += fmt.Sprintf(" Likewise for %d more, the last at %s.", len(others)-1, c.run.Stamp(others[len(others)-1].At))
+			text += fmt.Sprintf(" The same happened to %d more, the last at %s.", len(others)-1, c.run.Stamp(others[len(others)-1].At))
 		case e == same[0] && len(same) >= often && e.Type != record.Done: // the chain holds only some of the Done events, so their count would be wrong
-			text += fmt.Sprintf(" That happened %s from here to %s.", record.Times(len(same)), c.run.Stamp(same[len(same)-1].At))
+			text += fmt.Sprintf(" This happened %s, until %s.", record.Times(len(same)), c.run.Stamp(same[len(same)-1].At))
 		}
 		links = append(links, Link{e.At, id, text})
 	}
@@ -195,7 +195,7 @@ func (c *chain) skipRounds(reconcile *record.Event, seen map[string]bool) *recor
 	for e, previous := c.lane.Event(reconcile.Cause), earlier(reconcile); e != previous; e = c.lane.Event(e.Cause) {
 		c.addText(e, c.sentence(e, false))
 	}
-	c.addText(earliest, fmt.Sprintf("%d reconciles followed one another from here, each like the last and leading to the next.", n))
+	c.addText(earliest, fmt.Sprintf("%d similar reconciles followed from here, each triggering the next.", n))
 	return earliest
 }
 

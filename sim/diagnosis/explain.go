@@ -53,11 +53,11 @@ func (d *Diagnosis) Explain() []Explanation {
 		answers = append(d.explainHealthy(), answers...)
 	}
 	if _, e := d.safeguard(); e != nil && d.unharmed() {
-		answers = append(answers, Explanation{Question: "What kept it from harm?", Links: d.withoutMiddle(d.causesOf(e))})
+		answers = append(answers, Explanation{Question: "What prevented a failure?", Links: d.withoutMiddle(d.causesOf(e))})
 	}
 	if fleet := d.lane.Fleet; fleet != nil && fleet.Abridged && len(explained) > 0 && explained[0].Subject != "" {
-		text := "Events are not kept for so many clusters. Add --cluster " + explained[0].Subject + " to follow that one through the same run."
-		answers = append(answers, Explanation{Question: "Where is the rest?", Links: []Link{{At: explained[0].From, Text: text}}})
+		text := "Events are not recorded for so many clusters. Add --cluster " + explained[0].Subject + " to follow that cluster through the same run."
+		answers = append(answers, Explanation{Question: "Why are no events shown?", Links: []Link{{At: explained[0].From, Text: text}}})
 	}
 	return append(withoutRepeats(answers), d.explainAlerts()...)
 }
@@ -324,8 +324,8 @@ func (d *Diagnosis) aroundBreach(breach *record.Event, begin *chain) []Explanati
 	}
 	return []Explanation{
 		{Question: "Where in the code?", Links: stack},
-		{Question: "How did the controller leave things?", Links: left.links()},
-		{Question: "Which other faults had struck by then?", Links: faults.links()},
+		{Question: "What did the controller do last?", Links: left.links()},
+		{Question: "Which other faults had occurred by then?", Links: faults.links()},
 	}
 }
 
@@ -405,7 +405,7 @@ func (d *Diagnosis) withoutMiddle(links []Link) []Link {
 	if len(omitted) <= 1 {
 		return links
 	}
-	note := Link{At: omitted[0].At, Text: fmt.Sprintf("%d more steps are left out here; `loopsim run --trace` has them.", len(omitted))}
+	note := Link{At: omitted[0].At, Text: fmt.Sprintf("%d more steps are left out here; `loopsim run --trace` shows them.", len(omitted))}
 	kept = slices.Insert(kept, slices.Index(middle, omitted[0]), note)
 	return slices.Concat(links[:head], kept, links[len(links)-tail:])
 }

@@ -96,7 +96,7 @@ func (a *harmfulCall) staleRestart() string {
 	if list == nil || list.Wait == 0 || a.reconcile.At > list.At+list.Wait {
 		return ""
 	}
-	past := "the past"
+	past := "an old state"
 	if delivery := a.wakingEvent(a.reconcile); delivery != nil {
 		past = a.datedChange(delivery) + " again"
 	}
@@ -116,7 +116,7 @@ func (a *harmfulCall) sameName() string {
 	if read == nil {
 		return ""
 	}
-	return fmt.Sprintf("; %s %s went by name, and hit a newer %s with another UID", a.whose(a.call), a.call.Verb, hit.Name)
+	return fmt.Sprintf("; %s %s used only the name, and affected a newer %s with a different UID", a.whose(a.call), a.call.Verb, hit.Name)
 }
 
 func (a *harmfulCall) misdelivered() string {
@@ -126,7 +126,7 @@ func (a *harmfulCall) misdelivered() string {
 	}
 	switch delivery.Reason {
 	case record.Listed:
-		return fmt.Sprintf("at its restart %s took all that existed for new, and acted on it again", a.who)
+		return fmt.Sprintf("after its restart %s treated every existing object as new, and acted on it again", a.who)
 	case record.Repeated:
 		return fmt.Sprintf("%s arrived twice, and %s acted on both", a.datedChange(delivery), a.who)
 	case record.Reordered:
@@ -152,7 +152,7 @@ func (a *harmfulCall) earlierEventFault() string {
 	case fault.Type == record.Reply:
 		return fmt.Sprintf("%s applies each change as it comes, and %s had failed at %s (%s)", a.who, a.callNoun(fault), a.run.When(fault.At), fault.Error)
 	case fault.Reason == record.Listed:
-		return fmt.Sprintf("at its restart %s took all that existed for new, and acted on it again", a.who)
+		return fmt.Sprintf("after its restart %s treated every existing object as new, and acted on it again", a.who)
 	case fault.Type == record.Deliver:
 		return fmt.Sprintf("%s applies each change as it comes, and %s had arrived twice or out of order", a.who, a.datedChange(fault))
 	default:
@@ -179,7 +179,7 @@ func (a *harmfulCall) lostMemory() string {
 	if previous == nil || previous.Type != record.Crash {
 		return ""
 	}
-	return fmt.Sprintf("%s had restarted after its crash at %s, with no memory", a.who, a.run.When(previous.At))
+	return fmt.Sprintf("%s had restarted after its crash at %s, and lost its in-memory state", a.who, a.run.When(previous.At))
 }
 
 func (a *harmfulCall) miscounted() string {
@@ -228,9 +228,9 @@ func (a *harmfulCall) overtaken() string {
 	a.evidence = []*record.Event{rival}
 	switch wake := a.lane.Event(a.reconcile.Cause); {
 	case rival != nil && a.reconcileOf(rival) != nil && rival.Kind == a.effect.Kind && rival.Name != a.effect.Name:
-		return fmt.Sprintf("%s and %s both acted on the same gap", a.who, rival.Actor)
+		return fmt.Sprintf("%s and %s both acted on the same difference from the spec", a.who, rival.Actor)
 	case rival != nil && rival.Name == a.effect.Name:
-		return fmt.Sprintf("%s wrote from a copy of %s that lacked the change that %s made at %s, and nothing refused that", a.who, rival.Name, rival.Actor, a.run.When(rival.At))
+		return fmt.Sprintf("%s wrote from a copy of %s that lacked the change that %s made at %s, and no conflict check rejected the write", a.who, rival.Name, rival.Actor, a.run.When(rival.At))
 	case rival != nil:
 		return fmt.Sprintf("%s was acting on what it had read before %s%s", a.who, a.datedChange(rival), a.merged(rival))
 	case wake != nil && wake.Type == record.Deliver:
@@ -239,7 +239,7 @@ func (a *harmfulCall) overtaken() string {
 		})
 		if newer != nil && wake.Verb == record.Modified {
 			a.evidence = []*record.Event{newer}
-			return fmt.Sprintf("%s carried out %s, which %s had already overruled", a.who, a.datedChange(wake), a.datedChange(newer))
+			return fmt.Sprintf("%s applied %s, which %s had already superseded", a.who, a.datedChange(wake), a.datedChange(newer))
 		}
 	}
 	return ""
@@ -260,7 +260,7 @@ func (a *harmfulCall) merged(update *record.Event) string {
 	if reconciles == 0 || updates < 2*reconciles {
 		return ""
 	}
-	return fmt.Sprintf(", having merged %d updates into %s", updates, record.Plural(reconciles, "reconcile"))
+	return fmt.Sprintf(", after merging %d updates into %s", updates, record.Plural(reconciles, "reconcile"))
 }
 
 // shows reports whether a read returned a change, or something newer.
@@ -288,11 +288,11 @@ func (a *harmfulCall) circular() string {
 		}
 	}
 	if earlier := alike(write); earlier != nil && alike(earlier) != nil {
-		text := fmt.Sprintf("each write of %s own led to another, %s later", a.whose(a.reconcile), write.At-earlier.At)
+		text := fmt.Sprintf("each of %s own writes triggered another, %s later", a.whose(a.reconcile), write.At-earlier.At)
 		if remark := a.step(func(e *record.Event) bool { return e.Type == record.Remark }); remark != nil {
 			return fmt.Sprintf("%s: at %s it %s", text, a.run.When(remark.At), remark.Text)
 		}
-		return text + ", as when it " + a.changeVerb(write)
+		return text + "; for example, it " + a.changeVerb(write)
 	}
 	return ""
 }
@@ -304,9 +304,9 @@ func (a *harmfulCall) interrupted() string {
 		switch {
 		case e.ID < a.call.ID:
 		case e.Type == record.Crash:
-			return fmt.Sprintf("%s crashed at %s, after %s and before it had recorded that", a.who, a.run.When(e.At), made)
+			return fmt.Sprintf("%s crashed at %s, after %s but before it had recorded the result", a.who, a.run.When(e.At), made)
 		case e.Type == record.Reply && e.Error != "" && e.Kind == a.call.Kind:
-			return fmt.Sprintf("%s at %s, but %s was told %s", made, a.run.When(a.effect.At), a.who, e.Error)
+			return fmt.Sprintf("%s at %s, but %s received %s", made, a.run.When(a.effect.At), a.who, e.Error)
 		case e.Type == record.Reply && e.Error != "":
 			return fmt.Sprintf("%s at %s, but its next %s failed with %s", made, a.run.When(a.effect.At), e.Verb, e.Error)
 		}
@@ -318,7 +318,7 @@ func (a *harmfulCall) interrupted() string {
 		return ""
 	}
 	if crash := first(a.between(a.call, again), func(e *record.Event) bool { return e.Type == record.Crash && e.Actor == a.call.Actor }); crash != nil {
-		return fmt.Sprintf("%s crashed at %s, after %s and before it had recorded that", a.who, a.run.When(crash.At), made)
+		return fmt.Sprintf("%s crashed at %s, after %s but before it had recorded the result", a.who, a.run.When(crash.At), made)
 	}
 	text := fmt.Sprintf("%s made the same call again at %s", a.Diagnosis.who(again), a.run.When(again.At))
 	if second := a.harmfulCallOf(again); second != nil {
@@ -326,7 +326,7 @@ func (a *harmfulCall) interrupted() string {
 			return e.Type == record.Read && e.Reason == record.FromCache && e.Read.Stale && e.Name != ""
 		})
 		if stale != nil {
-			return text + ", having read an old version of " + a.lane.Label(stale) + " from " + a.staleCache(stale)
+			return text + ", after reading an old version of " + a.lane.Label(stale) + " from " + a.staleCache(stale)
 		}
 	}
 	return text
@@ -344,7 +344,7 @@ func (a *harmfulCall) blindRetry() string {
 	if blind == nil {
 		return ""
 	}
-	return "its search at " + a.run.When(blind.At) + " came too soon to show it"
+	return "its search at " + a.run.When(blind.At) + " was too early to find it"
 }
 
 // lapse mentions a safeguard that should have stopped the same call from taking effect again, and did not.
@@ -377,7 +377,7 @@ func (d *Diagnosis) repeated(effect *record.Event) string {
 		return text + ", before " + d.who(call) + " sent it to " + call.Name
 	}
 	if first(d.between(earlier, call), func(e *record.Event) bool { return e.Type == record.Crash && e.Actor == call.Actor }) != nil {
-		return text + ", and forgot that in a crash"
+		return text + ", and lost that state in a crash"
 	}
 	return ""
 }
@@ -401,9 +401,9 @@ func (d *Diagnosis) unanswered(change *record.Event) string {
 	case failure.Reason != record.Down && failure.Reason != record.Unlisted:
 		return d.datedChange(change) + " never reached " + who
 	case change.Verb == record.Deleted:
-		return d.datedChange(change) + " came while " + who + " was down, and a restart lists only what exists"
+		return d.datedChange(change) + " happened while " + who + " was down, and a restart lists only what exists"
 	default:
-		return d.datedChange(change) + " came while " + who + " was down"
+		return d.datedChange(change) + " happened while " + who + " was down"
 	}
 }
 
@@ -416,7 +416,7 @@ func (d *Diagnosis) staleCache(read *record.Event) string {
 	lag := read.Read.Age
 	switch {
 	case previous != nil && previous.Type == record.WatchStop:
-		return "a cache that had heard nothing since its watch stopped at " + d.run.When(previous.At)
+		return "a cache that had received no events since its watch stopped at " + d.run.When(previous.At)
 	case next != nil && next.Type == record.Cache:
 		// Report how long a change takes to arrive, not how long the oldest change has
 		// been in flight so far.

@@ -26,7 +26,7 @@ func (d *Diagnosis) sentence(e *record.Event, isSubject bool) string {
 			return fmt.Sprintf("The event “%s” reached %s, %s late.", d.lane.Subject(e), e.Actor, e.Wait)
 		}
 	case record.Reconcile:
-		return fmt.Sprintf("%s began to reconcile%s, woken by %s.", e.Actor, prefixed(" ", e.Name), d.wakeNoun(e))
+		return fmt.Sprintf("%s began to reconcile%s, triggered by %s.", e.Actor, prefixed(" ", e.Name), d.wakeNoun(e))
 	case record.Read:
 		return d.readSentence(e)
 	case record.Decide, record.Remark, record.Elect:
@@ -58,7 +58,7 @@ func plantSentence(e *record.Event) string {
 		text = e.Name + ": " + e.Text
 	}
 	if e.Wait > 0 {
-		text += ", and the next try waits " + e.Wait.String()
+		text += ", and the next attempt waits " + e.Wait.String()
 	}
 	return text + "."
 }
@@ -117,21 +117,21 @@ func (d *Diagnosis) deliverySentence(e *record.Event, isSubject bool) string {
 	case e.Type == record.Drop:
 		return event + " was dropped before it reached " + e.Actor + "."
 	case e.Type == record.HeldBack:
-		return event + " was held back, for the next to overtake it."
+		return event + " was delayed until after the next event."
 	case e.Type == record.Filter:
 		return event + " was filtered out by a predicate of " + e.Actor + "."
 	case e.Type == record.Lose && e.Reason == record.Down:
-		return event + " was lost, since " + e.Actor + " was down."
+		return event + " was lost, because " + e.Actor + " was down."
 	case e.Type == record.Lose && e.Reason == record.Unlisted:
-		return event + " was lost, since " + e.Actor + " had yet to list and watch."
+		return event + " was lost, because " + e.Actor + " had not started to watch yet."
 	case e.Type == record.Lose:
-		return event + " was lost, since the watch was broken."
+		return event + " was lost, because the watch was broken."
 	case e.Reason == record.Repeated:
 		return event + " was delivered to " + e.Actor + " a second time."
 	case e.Reason == record.Reordered:
 		return event + " was delivered to " + e.Actor + " out of order."
 	case e.Reason == record.Listed:
-		return event + " came from the list that a restart begins with, which says what exists and not what changed."
+		return event + " came from the initial list after a restart, which shows what exists and not what changed."
 	case isSubject:
 		return event + " was delivered to " + e.Actor + "."
 	default:
@@ -152,7 +152,7 @@ func (d *Diagnosis) readSentence(e *record.Event) string {
 	}
 	switch {
 	case e.Reason == record.FromServer:
-		return fmt.Sprintf("%s read %s, live from the API server.", e.Actor, what)
+		return fmt.Sprintf("%s read %s directly from the API server.", e.Actor, what)
 	case r.Value != r.Truth && e.Name == "":
 		return fmt.Sprintf("%s counted %s in %s, while the API server had %s.", e.Actor, what, d.staleCache(e), record.Number(r.Truth))
 	case r.Stale:
@@ -173,13 +173,13 @@ func (d *Diagnosis) callSentence(e *record.Event) string {
 	case e.Type == record.Done && e.Error != "":
 		return fmt.Sprintf("The reconcile failed: %s.", problem)
 	case e.Reason == record.ReplyLost:
-		return fmt.Sprintf("%s succeeded, but it was told: %s.", call, problem)
+		return fmt.Sprintf("%s succeeded, but returned an error: %s.", call, problem)
 	case e.Error != "":
 		return fmt.Sprintf("%s failed: %s.", call, problem)
 	case e.Type == record.Call && e.Fault != 0:
 		return fmt.Sprintf("%s was sent, and took %s.", call, e.Wait)
 	case e.Type == record.Call && e.Peer != "" && e.IsWrite():
-		return fmt.Sprintf("%s told %s: %s.", e.Actor, e.Peer, join("", e.Text, map[bool]string{true: e.Verb}[e.Text == ""]))
+		return fmt.Sprintf("%s sent a command to %s: %s.", e.Actor, e.Peer, join("", e.Text, map[bool]string{true: e.Verb}[e.Text == ""]))
 	default:
 		return ""
 	}
@@ -202,13 +202,13 @@ func (d *Diagnosis) processSentence(e *record.Event) string {
 	case e.Type == record.Pause:
 		return e.Actor + " froze."
 	case e.Type == record.Resume:
-		return e.Actor + " went on from where it was, unaware of any pause."
+		return e.Actor + " resumed where it was, unaware of the pause."
 	case cause == nil && e.At == 0:
-		return e.Actor + " started, and looked at everything once."
+		return e.Actor + " started, and reconciled everything once."
 	case cause != nil && cause.Type == record.Elect:
 		return e.Actor + " started, with empty caches."
 	default:
-		return e.Actor + " restarted, with no memory."
+		return e.Actor + " restarted, and lost its in-memory state."
 	}
 }
 

@@ -57,19 +57,19 @@ func (d *Diagnosis) tally(f *record.Finding) string {
 	case f.ForAll, f.Harm == record.Drift && !f.Open() && f.Size < record.Late.Seconds():
 		return ""
 	case f.CountOpen > 1 && f.Open():
-		return fmt.Sprintf(" (one of %d like it)", f.CountOpen)
+		return fmt.Sprintf(" (one of %d similar cases)", f.CountOpen)
 	case f.Count <= 1 || f.Open():
 		return ""
 	case larger:
-		return fmt.Sprintf(" (one of %d like it)", f.Count)
+		return fmt.Sprintf(" (one of %d similar cases)", f.Count)
 	case f.Harm == record.Hazard || !f.Unit.IsTime() && f.Total == f.Size*float64(f.Count):
 		return " (this happened " + record.Times(f.Count) + ")"
 	case f.Harm == record.Unavailable:
-		return fmt.Sprintf(" (the longest of %d, %s in all)", f.Count, record.FromSeconds(f.Total))
+		return fmt.Sprintf(" (the longest of %d, %s in total)", f.Count, record.FromSeconds(f.Total))
 	case f.Harm == record.DataLoss:
-		return fmt.Sprintf(" (the largest of %d losses, %s in all)", f.Count, record.Number(f.Total))
+		return fmt.Sprintf(" (the largest of %d losses, %s in total)", f.Count, record.Number(f.Total))
 	case f.Unit.IsTime() && f.Count >= 10:
-		return fmt.Sprintf(" (the longest of %d, whose mean was %s)", f.Count, record.FromSeconds(f.Total/float64(f.Count)))
+		return fmt.Sprintf(" (the longest of %d, with a mean of %s)", f.Count, record.FromSeconds(f.Total/float64(f.Count)))
 	case f.Unit.IsTime():
 		return fmt.Sprintf(" (the longest of %d)", f.Count)
 	default:
@@ -81,7 +81,7 @@ func (d *Diagnosis) tally(f *record.Finding) string {
 func (d *Diagnosis) healthyOutcome() string {
 	series := d.run.Series(d.lane, d.run.Output)
 	if d.lane.DefaultOutcome != "" || len(series) == 0 {
-		return cmp.Or(d.lane.DefaultOutcome, "stayed on its setpoint throughout")
+		return cmp.Or(d.lane.DefaultOutcome, "stayed at its setpoint throughout")
 	}
 	level := record.Value(series.At(d.lane.End)).Format(d.run.Unit(d.run.Output))
 	if least, greatest := series.Range(0, d.lane.End); least == greatest {
@@ -153,13 +153,13 @@ func (d *Diagnosis) closer(f *record.Finding) string {
 	if reconcile == nil || reconcile.At < f.From || reconcile.At-f.From > record.FromSeconds(1) {
 		return ""
 	}
-	woke := d.waker(reconcile) + " woke " + d.who(reconcile)
+	text := d.waker(reconcile) + " triggered " + d.whose(reconcile) + " reconcile"
 	if slices.ContainsFunc(d.steps(reconcile), func(e *record.Event) bool {
 		return e.Type == record.Read && e.Reason == record.FromServer && e.Name == ""
 	}) {
-		return woke + ", and it counted live"
+		return text + ", which read from the API server"
 	}
-	return woke
+	return text
 }
 
 func join(separator string, clauses ...string) string {

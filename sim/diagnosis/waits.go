@@ -120,7 +120,7 @@ func (d *Diagnosis) whereTimeWent(f *record.Finding, until record.Time) []Link {
 	for _, delay := range delays {
 		length := "For " + delay.Total.String()
 		if delay.Count > 1 {
-			length += fmt.Sprintf(" in all, in %d stretches", delay.Count)
+			length += fmt.Sprintf(" in total, over %d periods", delay.Count)
 		}
 		text := length + ", " + delay.What + "."
 		if delay.Code == "" {
@@ -129,7 +129,7 @@ func (d *Diagnosis) whereTimeWent(f *record.Finding, until record.Time) []Link {
 		links = append(links, Link{At: delay.From, Event: delay.Cause, Text: text})
 	}
 	if rest >= record.Late {
-		links = append(links, Link{At: min(until, f.To), Text: fmt.Sprintf("The other %s went on shorter waits.", rest)})
+		links = append(links, Link{At: min(until, f.To), Text: fmt.Sprintf("The other %s was spent in shorter waits.", rest)})
 	}
 	return links
 }

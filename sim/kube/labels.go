@@ -73,7 +73,7 @@ func (s *LabelSelector) Type() decl.Type {
 		for term := range strings.SplitSeq(text, ",") {
 			m := requirement.FindStringSubmatch(term)
 			if m == nil {
-				return "", &decl.Problem{What: fmt.Sprintf("%q is no term of a selector", strings.TrimSpace(term)), Hint: "write key=value, key!=value, key or !key, with commas between"}
+				return "", &decl.Problem{What: fmt.Sprintf("%q is not a valid selector term", strings.TrimSpace(term)), Hint: "write key=value, key!=value, key or !key, separated by commas"}
 			}
 			*s = append(*s, Requirement{Key: m[2] + m[3], Value: m[5], Not: m[1] == "!" || m[4] == "!="})
 		}

@@ -21,14 +21,14 @@ func (c *Config) Fields(kinds []*Kind) []decl.Field {
 	byKind := func() []decl.Field {
 		fields := []decl.Field{decl.Option("default", decl.Delay(&c.WatchDelay), "0s", "For the kinds that are not named.")}
 		for _, kind := range kinds {
-			fields = append(fields, decl.Option(kind.Name, c.kindDelay(kind), "", "For "+kind.Name+" events alone."))
+			fields = append(fields, decl.Option(kind.Name, c.kindDelay(kind), "", "For "+kind.Name+" events only."))
 		}
 		return fields
 	}
 	watchDelay := decl.Type{Name: "delay, or delays by kind", Fields: byKind, Shorthand: "default"}
 	return []decl.Field{
-		decl.Option("latency", decl.Delay(&c.Latency), "5ms", "One call, there and back. It commits halfway."),
-		decl.Section("watchDelay", watchDelay, "How late watch events are, on top of half a latency. This is how far a cache lags."),
+		decl.Option("latency", decl.Delay(&c.Latency), "5ms", "The round-trip time of one call. The call commits halfway through."),
+		decl.Section("watchDelay", watchDelay, "The delay of watch events, in addition to half the latency. This is how far a cache lags."),
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 func (r *Recording) checkHints() error {
 	for _, s := range r.Signals {
 		if !r.hasSignals(s.Setpoint, s.Belief, s.TakenFrom, s.Ceiling, s.Control) {
-			return fmt.Errorf("the signal %q names one that it lacks", s.Name)
+			return fmt.Errorf("the signal %q refers to a missing signal", s.Name)
 		}
 	}
 	return nil
@@ -35,7 +35,7 @@ func (r *Recording) checkFacts(l *Lane) error {
 		names = append(names, inner.Setpoint, inner.Output, inner.Effective)
 	}
 	if !r.hasSignals(names...) {
-		return errors.New("its loop or a kind of entity names a signal that it lacks")
+		return errors.New("its loop or a kind of entity refers to a missing signal")
 	}
 	if l.EntitiesUntil > l.End {
 		return errors.New("its entities end after it does")
@@ -51,7 +51,7 @@ func (r *Recording) checkFacts(l *Lane) error {
 		}
 	}
 	if f := l.Fleet; f != nil && slices.ContainsFunc(f.OffSpec, func(o OffSpec) bool { return o.Member < 0 || o.Member >= len(f.Members) }) {
-		return errors.New("its fleet has a period of a cluster that it lacks")
+		return errors.New("its fleet refers to a missing cluster")
 	}
 	for i, s := range l.Spans {
 		misplaced := func(stage Stage) bool {

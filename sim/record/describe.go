@@ -91,13 +91,13 @@ func (l *Lane) describeDelivery(e *Event) string {
 		}
 		return "DROPPED: " + subject + " reaches only the cache"
 	case HeldBack:
-		return "HELD BACK: " + subject
+		return "DELAYED: " + subject
 	case Filter:
 		return "ignores " + subject
 	case Lose:
 		return "LOST: " + subject + ", " + howLost(e.Reason)
 	default:
-		return "hears " + subject + l.deliveryNote(e)
+		return "receives " + subject + l.deliveryNote(e)
 	}
 }
 
@@ -128,7 +128,7 @@ func (l *Lane) deliveryNote(e *Event) string {
 	case Collected:
 		return ", from its collector"
 	case Commanded:
-		return ", told directly"
+		return ", as a command"
 	default:
 		if cached := l.Event(e.Cause); cached != nil && cached.Wait >= Late {
 			return ", " + cached.Wait.String() + " late"
@@ -157,7 +157,7 @@ func describeWatch(e *Event) string {
 
 func lasts(d Time) string {
 	if d == Never {
-		return " for good"
+		return " permanently"
 	}
 	return " for " + d.String()
 }
@@ -175,7 +175,7 @@ func (l *Lane) describeWork(e *Event) string {
 	case Pause:
 		return "FREEZES" + lasts(e.Wait)
 	case Resume:
-		return "goes on, unaware of any pause"
+		return "resumes, unaware of the pause"
 	case Elect:
 		return e.Text
 	case Throttle:
@@ -203,11 +203,11 @@ func (l *Lane) describeWork(e *Event) string {
 		return "  " + call + ": " + describeReply(e)
 	case Done:
 		if e.Error != "" && l.Loop.Foreign {
-			return "  the pass fails: " + e.Error
+			return "  the reconcile fails: " + e.Error
 		} else if e.Error != "" {
-			return "  the pass fails"
+			return "  the reconcile fails"
 		}
-		return "  the pass ends"
+		return "  the reconcile ends"
 	default:
 		return string(e.Type)
 	}
@@ -225,7 +225,7 @@ func describePeerCall(e *Event) string {
 	case e.Type == Call:
 		return "asks " + e.Peer + " to " + request
 	case e.Error == "":
-		return e.Peer + " has taken its " + e.Verb
+		return e.Peer + " has accepted its " + e.Verb
 	default:
 		return "its " + e.Verb + " in " + e.Peer + " fails: " + describeReply(e)
 	}
@@ -234,11 +234,11 @@ func describePeerCall(e *Event) string {
 func describeAnswer(e *Event) string {
 	switch {
 	case e.Error == "":
-		return "has taken the command to " + e.Verb
+		return "has accepted the command to " + e.Verb
 	case e.IsWrite():
 		return "fails to " + e.Verb + ": " + describeReply(e)
 	default:
-		return "could not be asked: " + e.Error
+		return "did not answer: " + e.Error
 	}
 }
 
@@ -247,7 +247,7 @@ func describeReply(e *Event) string {
 	case e.Error == "":
 		return "ok"
 	case e.Reason == ReplyLost:
-		return e.Error + ", though it landed"
+		return e.Error + ", but it succeeded"
 	default:
 		return e.Error
 	}
@@ -257,13 +257,13 @@ func describeEnqueue(e *Event) string {
 	key := strings.TrimSpace("queues " + e.Name)
 	switch {
 	case e.Merged:
-		return key + ", which is queued already"
+		return key + ", which is already queued"
 	case e.Wait == 0:
 		return key + " (" + e.Reason.Waker() + ")"
 	case e.Reason == Backoff:
 		return "backs off for " + e.Wait.String()
 	case e.Reason == Requeue:
-		return "will look again in " + e.Wait.String()
+		return "requeues after " + e.Wait.String()
 	default:
 		return "waits " + e.Wait.String() + " for more events"
 	}
@@ -308,7 +308,7 @@ func (l *Lane) describeReconcile(e *Event) string {
 	case wake.Type == Deliver:
 		return "handles " + l.Subject(wake)
 	default:
-		return "reconciles " + name + ", woken by " + wake.Reason.Waker()
+		return "reconciles " + name + ", triggered by " + wake.Reason.Waker()
 	}
 }
 
@@ -319,7 +319,7 @@ func describeGauge(name string, r *Reading) string {
 		text += fmt.Sprintf(", %s old", r.Age)
 	}
 	if value != truth {
-		text += "; the truth is " + truth
+		text += "; the actual value is " + truth
 	}
 	return text
 }
@@ -336,9 +336,9 @@ func (l *Lane) describeRead(e *Event) string {
 		return describeGauge(e.Name, r)
 	}
 	if e.Reason == FromSensor {
-		text := fmt.Sprintf("senses %s %s", Number(r.Value), e.Name)
+		text := fmt.Sprintf("measures %s %s", Number(r.Value), e.Name)
 		if r.Stale {
-			text += fmt.Sprintf(", %s old; the truth is %s", r.Age, Number(r.Truth))
+			text += fmt.Sprintf(", %s old; the actual value is %s", r.Age, Number(r.Truth))
 		}
 		return text
 	}
@@ -362,7 +362,7 @@ func (l *Lane) describeRead(e *Event) string {
 	case e.Reason == FromServer:
 		return text + ", live"
 	case r.Value != r.Truth:
-		return fmt.Sprintf("%s in a STALE cache; the store has %s", text, Number(r.Truth))
+		return fmt.Sprintf("%s in a STALE cache; the API server has %s", text, Number(r.Truth))
 	case e.Wait > 0:
 		return text + " in its cache, after waiting " + e.Wait.String()
 	case r.Stale:
@@ -388,8 +388,8 @@ func (l *Lane) describeForeignRead(e *Event) string {
 	case len(r.Versions) == len(r.Held):
 		return fmt.Sprintf("%s in a STALE cache, %s behind", text, r.Age)
 	case len(r.Held) == 0:
-		return text + " in a STALE cache; the store has none"
+		return text + " in a STALE cache; the API server has none"
 	default:
-		return fmt.Sprintf("%s in a STALE cache; the store has %d", text, len(r.Held))
+		return fmt.Sprintf("%s in a STALE cache; the API server has %d", text, len(r.Held))
 	}
 }

@@ -108,7 +108,7 @@ func damaged(err error) error {
 
 func (r *Recording) check() error {
 	if slices.ContainsFunc(r.Bounds, func(b Bound) bool { return r.SignalIndex(b.Signal) < 0 }) {
-		return errors.New("a bound is on a signal that it lacks")
+		return errors.New("a bound refers to a missing signal")
 	}
 	if len(r.Lanes) == 0 || r.Duration <= 0 || r.Duration == Never || r.SignalIndex(r.Output) < 0 {
 		return errors.New("it lacks lanes, a duration or its output signal")

@@ -57,7 +57,15 @@ func (r *Recording) IsFleet() bool {
 	return slices.ContainsFunc(r.Lanes, func(l Lane) bool { return l.IsFleet() }) && len(r.FleetSignals()) > 0
 }
 
-// Summed says over what a metric is a sum of times ("summed over 4 clusters"), or returns "" if it is one duration.
+// Total returns a signal's label, with "total" in front if some lane adds the signal up over a fleet.
+func (r *Recording) Total(s Signal, label string) string {
+	if s.Summed && slices.ContainsFunc(r.Lanes, func(l Lane) bool { return l.IsFleet() }) {
+		return "total " + label
+	}
+	return label
+}
+
+// Summed says over what a metric is added up ("total over 4 clusters"), or returns "" if it is not a fleet's total.
 func (r *Recording) Summed(m Metric) string {
 	least, most := math.MaxInt, 1
 	for i := range r.Lanes {
@@ -71,9 +79,9 @@ func (r *Recording) Summed(m Metric) string {
 	case !m.Summed || most == 1:
 		return ""
 	case least < most:
-		return "summed over clusters"
+		return "total over clusters"
 	default:
-		return "summed over " + Plural(most, "cluster")
+		return "total over " + Plural(most, "cluster")
 	}
 }
 

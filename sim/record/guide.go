@@ -94,16 +94,18 @@ func (r *Recording) ranked(rank func(Signal) int) []Signal {
 // replica-hours", "3 rescales". A time that is zero in every lane is left out.
 func (r *Recording) Captions(l *Lane) (captions []string) {
 	for i, m := range r.Metrics {
+		total := ""
+		if m.Summed && l.IsFleet() {
+			total = " in total"
+		}
 		switch v := l.Values[i]; {
 		case m.Caption == "":
 		case m.Whole:
-			captions = append(captions, Plural(int(v), m.Caption))
+			captions = append(captions, Plural(int(v), m.Caption)+total)
 		case !m.Unit.IsTime():
-			captions = append(captions, v.Format(m.Unit)+" "+m.Caption)
-		case v > 0 && m.Summed && l.IsFleet():
-			captions = append(captions, m.Caption+" "+v.Format(m.Unit)+" over all clusters")
+			captions = append(captions, v.Format(m.Unit)+" "+m.Caption+total)
 		case v > 0:
-			captions = append(captions, m.Caption+" "+v.Format(m.Unit))
+			captions = append(captions, m.Caption+" "+v.Format(m.Unit)+total)
 		case slices.ContainsFunc(r.Lanes, func(other Lane) bool { return other.Values[i] > 0 }):
 			captions = append(captions, "never "+m.Caption)
 		}

@@ -64,7 +64,7 @@ func (r *Recording) HowToReplay() string {
 	case r.HasReplayCommand():
 		return "Replay it, in the test's package:\n  " + r.Trial.Replay
 	default:
-		return "To run it again, give its Failure's File as the File of the test's Scenario."
+		return "To run it again, pass the Failure's File as the File of the test's Scenario."
 	}
 }
 

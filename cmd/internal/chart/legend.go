@@ -10,9 +10,9 @@ func (c *Chart) Legend() string {
 	} else if c.isArea() {
 		output = "▄▆ "
 	}
-	keys := []string{output + c.run.Output}
+	keys := []string{output + c.run.Total(c.run.Signal(c.run.Output), c.run.Output)}
 	if name := c.run.Setpoint(c.run.Output); name != "" {
-		keys = append(keys, setpoint+name)
+		keys = append(keys, setpoint+c.run.Total(c.run.Signal(name), name))
 	}
 	if c.run.ObservedOf(c.run.Output) != nil {
 		keys = append(keys, string(Dot)+" observed")

@@ -21,12 +21,12 @@ func newAnalyze() *cobra.Command {
 	c := analyzeCommand{plot: figureFile{Options: plots.Defaults()}}
 	cmd := &cobra.Command{
 		Use:   "analyze SCENARIO",
-		Short: "Measure how near each lane is to oscillating",
-		Long: `Measure each lane's gain, phase and delay margins. The simulated loop is cut open
-and sent a small signal, so sampling, windows and delays all count.
+		Short: "Measure how close each lane is to oscillating",
+		Long: `Measure each lane's gain, phase and delay margins. loopsim opens the simulated
+loop and injects a small signal, so sampling, windows and delays all count.
 
-A lane that is too non-linear for margins, such as hpa or on-off, is run on with
-nothing to disturb it, and its limit cycle is reported if it has one.`,
+A lane that is too non-linear for margins, such as hpa or on-off, is run with no
+disturbance instead, and its limit cycle is reported if it has one.`,
 		Example: `  loopsim analyze dead-time
   loopsim analyze cascade -o json
   loopsim analyze dead-time --plot bode.png

@@ -19,9 +19,9 @@ const oneExercise = "one exercise: a name or a number from `loopsim exercise lis
 func newExercise() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "exercise",
-		Short: "Mend a controller yourself, and have it checked",
-		Long: `Each exercise is a script with one thing wrong. Mend it, and check runs it in some
-scenarios and then hunts for faults that break it. NAME may also be a number.`,
+		Short: "Fix a controller yourself, and have it checked",
+		Long: `Each exercise is a script with one bug. After you fix it, check runs it in several
+scenarios and then searches for faults that break it. NAME may also be a number.`,
 		Example: `  loopsim exercise list
   loopsim exercise start close-the-loop
   loopsim exercise check close-the-loop`,
@@ -37,7 +37,7 @@ scenarios and then hunts for faults that break it. NAME may also be a number.`,
 				names = append(names, sub.Name())
 			}
 			if e, err := exercises.Find(args[0]); err == nil {
-				return usageError(cmd, "say what to do with it, as in `loopsim exercise start %s`", e.Name)
+				return usageError(cmd, "name a command first, as in `loopsim exercise start %s`", e.Name)
 			}
 			return usageError(cmd, "exercise has no command %q: %s", args[0], decl.Suggest(args[0], names))
 		},
@@ -70,7 +70,7 @@ func completeExercise(_ *cobra.Command, args []string, typed string) ([]cobra.Co
 func newExerciseList() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:               "list",
-		Short:             "List the exercises, in rising order",
+		Short:             "List the exercises, from easiest to hardest",
 		Example:           "  loopsim exercise list\n  loopsim exercise list -o json",
 		Args:              argCount(0, 0, "no arguments"),
 		ValidArgsFunction: cobra.NoFileCompletions,
@@ -87,7 +87,7 @@ func newExerciseList() *cobra.Command {
 			p.Line(fmt.Sprintf("%2d  ", e.Number()), p.Paint(term.Accent, term.Left(e.Name, 17)), term.Left(e.Title, 28), p.Paint(term.Dim, e.Lesson))
 		}
 		p.Line()
-		p.Line("Begin one with `loopsim exercise start NAME`.")
+		p.Line("Start one with `loopsim exercise start NAME`.")
 		return p.Flush()
 	}
 	return cmd
@@ -112,9 +112,9 @@ func exercisesJSON(w io.Writer) error {
 func newExerciseHint() *cobra.Command {
 	return &cobra.Command{
 		Use:               "hint NAME [N]",
-		Short:             "Print a hint: the first is a nudge, the last nearly the answer",
+		Short:             "Print a hint; each one reveals more than the one before",
 		Example:           "  loopsim exercise hint crash\n  loopsim exercise hint crash 2",
-		Args:              argCount(1, 2, oneExercise+", and then perhaps which hint"),
+		Args:              argCount(1, 2, oneExercise+", optionally followed by a hint number"),
 		ValidArgsFunction: completeExercise,
 		RunE:              withExercise(printHint),
 	}
@@ -126,7 +126,7 @@ func printHint(cmd *cobra.Command, e *exercises.Exercise, rest []string) error {
 		var err error
 		n, err = strconv.Atoi(rest[0])
 		if err != nil || n < 1 || n > len(hints) {
-			return fmt.Errorf("%s has no hint %q: they go from 1 to %d", e.Name, rest[0], len(hints))
+			return fmt.Errorf("%s has no hint %q: the hints are numbered from 1 to %d", e.Name, rest[0], len(hints))
 		}
 	}
 	p := term.NewPage(cmd.OutOrStdout())

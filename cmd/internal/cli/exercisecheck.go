@@ -25,16 +25,16 @@ func newExerciseCheck() *cobra.Command {
 	var c checkCommand
 	cmd := &cobra.Command{
 		Use:   "check NAME [FILE…]",
-		Short: "Grade a script: run the exercise's scenarios, and then explore",
+		Short: "Grade a script: run the exercise's scenarios, then search for faults",
 		Long: `Grade NAME.star, or each FILE. A script must meet the expectations of all the
 exercise's scenarios, and then survive a search for faults that break it.
 
 A failure is explained, and saved beside the script as a scenario to step
-through. The exit status is then 1. Of several files, one that is missing or
-does not compile fails alone.`,
+through. The exit status is then 1. If one of several files is missing or does
+not compile, only that file fails.`,
 		Example: `  loopsim exercise check crash
   loopsim exercise check crash hand-ins/*.star -o junit > grades.xml`,
-		Args: argCount(1, -1, oneExercise+", and then any scripts"),
+		Args: argCount(1, -1, oneExercise+", optionally followed by script files"),
 		ValidArgsFunction: func(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
 			if len(args) > 0 {
 				return []string{"star"}, cobra.ShellCompDirectiveFilterFileExt
@@ -104,7 +104,7 @@ func grade(ctx context.Context, cmd *cobra.Command, e *exercises.Exercise, file 
 	case err == nil && info.IsDir():
 		return nil, fmt.Errorf("%s is a folder: name the scripts in it, as in %s", file, filepath.Join(file, "*.star"))
 	case err == nil && !info.Mode().IsRegular():
-		return nil, fmt.Errorf("%s is no plain file, and a counter-example must be able to read it again: save the script in one", file)
+		return nil, fmt.Errorf("%s is not a regular file, and a counter-example must be able to read it again: save the script to a file", file)
 	}
 	src, err := readFile(file)
 	if err != nil {
@@ -168,11 +168,11 @@ func (c *checkCommand) print(cmd *cobra.Command, submissions []report.Submission
 func suggestExercise(p *term.Page, h *report.Submission) {
 	switch e := h.Exercise; {
 	case h.Failure != nil:
-		printCommand(p, []string{"loopsim exercise hint " + e.Name}, "a nudge")
+		printCommand(p, []string{"loopsim exercise hint " + e.Name}, "get a hint")
 		printCommand(p, []string{"loopsim show " + e.Lesson}, "the lesson")
 	case h.Passed():
 		p.Line()
-		printCommand(p, []string{"loopsim exercise solution " + e.Name}, "one to compare with")
+		printCommand(p, []string{"loopsim exercise solution " + e.Name}, "compare with the solution")
 		if e.Next() != "" {
 			printCommand(p, []string{"loopsim exercise start " + e.Next()}, "the next exercise")
 		}

@@ -15,7 +15,7 @@ import (
 func newExerciseStart() *cobra.Command {
 	return &cobra.Command{
 		Use:   "start NAME",
-		Short: "Write an exercise's script, to be mended",
+		Short: "Write an exercise's starter script, for you to fix",
 		Long: `Write NAME.star, with the task in its opening comment, and NAME.yaml, a scenario
 in which to run it and step through it. A file that exists is never overwritten.`,
 		Example:           "  loopsim exercise start close-the-loop\n  loopsim exercise start 2",
@@ -28,7 +28,7 @@ in which to run it and step through it. A file that exists is never overwritten.
 func startExercise(cmd *cobra.Command, e *exercises.Exercise, _ []string) error {
 	err := safefile.Create(e.Script(), textWriter(taskComment(e)+"\n"+e.Starter()))
 	if errors.Is(err, safefile.ErrExists) {
-		return fmt.Errorf("%s already exists, and is left as it is: go on with `loopsim exercise check %s`, or move it away to start again", e.Script(), e.Name)
+		return fmt.Errorf("%s already exists and was not changed: continue with `loopsim exercise check %s`, or move it away to start again", e.Script(), e.Name)
 	} else if err != nil {
 		return err
 	}
@@ -42,15 +42,15 @@ func startExercise(cmd *cobra.Command, e *exercises.Exercise, _ []string) error 
 	p.Line()
 	printCommand(p, []string{"loopsim run " + scenario}, "see what it does")
 	printCommand(p, []string{"loopsim step " + scenario}, "event by event")
-	printCommand(p, []string{"loopsim exercise check " + e.Name}, "is it mended?")
-	printCommand(p, []string{"loopsim exercise hint " + e.Name}, "a nudge")
-	printCommand(p, []string{"loopsim explain ctx"}, "all that a script can call")
+	printCommand(p, []string{"loopsim exercise check " + e.Name}, "check your fix")
+	printCommand(p, []string{"loopsim exercise hint " + e.Name}, "get a hint")
+	printCommand(p, []string{"loopsim explain ctx"}, "what a script can call")
 	return p.Flush()
 }
 
 // createScenario writes the exercise's first scenario under a free name, unless an identical file exists.
 func createScenario(e *exercises.Exercise) (string, error) {
-	text := "# To run and step " + e.Script() + " in. `loopsim exercise check` has its own copy, so edit this at will.\n" + e.Scenario(e.Scenarios[0])
+	text := "# To run and step " + e.Script() + " in. `loopsim exercise check` has its own copy, so you can edit this freely.\n" + e.Scenario(e.Scenarios[0])
 	return createNumbered(e.Name, ".yaml", text, textKind("", func(string) bool { return false }))
 }
 

@@ -16,9 +16,9 @@ import (
 func newExplain() *cobra.Command {
 	return &cobra.Command{
 		Use:   "explain [PATH]",
-		Short: "Say what a key, controller type, action or metric means",
-		Long: `Say what a key, controller type, action, signal, metric or invariant means. PATH
-is a path as --set takes it, or just its end. With no PATH, list the top level.`,
+		Short: "Describe a key, controller type, action or metric",
+		Long: `Describe a key, controller type, action, signal, metric or invariant. PATH is a
+path as in --set, or just its last part. With no PATH, list the top level.`,
 		Example: `  loopsim explain
   loopsim explain api.watchDelay
   loopsim explain cached.guard
@@ -51,9 +51,9 @@ func explainAll(p *term.Page) {
 	p.Heading("What is measured")
 	listTopics(p, spec.Results())
 	p.Heading("Scripts")
-	p.Para(2, term.Plain, "ctx, controller, kinds and values are what a controller of your own can say.")
+	p.Para(2, term.Plain, "ctx, controller, kinds and values describe the API for your own controllers.")
 	p.Line()
-	p.Line("`loopsim explain NAME` says more of any of these.")
+	p.Line("Run `loopsim explain NAME` for details of any of these.")
 }
 
 // findTopics returns the topics whose path ends with the given path. A path through a lane or entry that the user
@@ -119,7 +119,7 @@ func explain(p *term.Page, path string) error {
 		if near := cmp.Or(nearestTopic(path, scenarioTopics()), nearestTopic(path, allTopics())); near != "" {
 			hint = "did you mean " + near + "?"
 		}
-		return fmt.Errorf("nothing is called %q: %s", path, hint)
+		return fmt.Errorf("unknown name %q: %s", path, hint)
 	}
 	for len(found) > 0 { // one option of several types is explained once
 		t := found[0]

@@ -33,15 +33,15 @@ func newExplore() *cobra.Command {
 	var c exploreCommand
 	cmd := &cobra.Command{
 		Use:   "explore SCENARIO",
-		Short: "Hunt for the faults that break a controller, and shrink them",
-		Long: `Run each lane again and again under added faults, until an invariant breaks. The
-scenario's own timeline is the workload. The faults all heal, and the lane then
-has 30 virtual minutes to converge and go quiet.
+		Short: "Search for faults that break a controller, and minimize them",
+		Long: `Run each lane repeatedly with added faults, until an invariant breaks. The
+scenario's own timeline is the workload. All faults end, and the lane then has
+30 virtual minutes to converge and stop making changes.
 
-A finding is shrunk until it needs each of its faults, and --out saves it as a
-scenario. The exit status is then 1. Ctrl-C reports what there is so far.
+A finding is shrunk until every fault in it is needed, and --out saves it as a
+scenario. The exit status is then 1. Ctrl-C reports the results so far.
 
---faults takes classes and their groups. With no- in front, one is left out.
+--faults takes fault classes and groups. Prefix one with no- to exclude it.
 
 ` + classTable(),
 		Example: `  loopsim explore calm.yaml --only edge --out found.yaml
@@ -53,11 +53,11 @@ scenario. The exit status is then 1. Ctrl-C reports what there is so far.
 	}
 	c.options = addScenarioFlags(cmd)
 	flags := cmd.Flags()
-	flags.Var(typedFlag("N", decl.Count(&c.search.Trials, 1, maxTrials)), "trials", fmt.Sprintf("for each lane; %d unless there is a budget", defaultTrials))
-	flags.Var(typedFlag("TIME", decl.Period(&c.search.Budget)), "budget", "end after this long by the wall clock, and report the best so far")
+	flags.Var(typedFlag("N", decl.Count(&c.search.Trials, 1, maxTrials)), "trials", fmt.Sprintf("trials for each lane; %d unless --budget is given", defaultTrials))
+	flags.Var(typedFlag("TIME", decl.Period(&c.search.Budget)), "budget", "stop after this much real time, and report what was found")
 	flags.StringSliceVar(&c.faults, "faults", nil, "inject only these: `CLASS,…`")
 	completeFlag(cmd, "faults", cobra.FixedCompletions(explore.Words(), cobra.ShellCompDirectiveNoFileComp))
-	flags.StringSliceVar(&c.invariants, "invariant", nil, "look only for these: `NAME,…`")
+	flags.StringSliceVar(&c.invariants, "invariant", nil, "check only these invariants: `NAME,…`")
 	flags.StringVar(&c.out, "out", "", "save a finding in `FILE`, as a scenario")
 	addForce(cmd)
 	addShard(cmd, &c.search.Shard)
@@ -111,7 +111,7 @@ func (c *exploreCommand) run(cmd *cobra.Command, args []string) error {
 
 func (c *exploreCommand) load(cmd *cobra.Command, arg string) (*spec.Scenario, error) {
 	if c.out == "-" {
-		return nil, usageError(cmd, "--out takes a file's name; with -o json, the scenario is in the results")
+		return nil, usageError(cmd, "--out takes a file name; with -o json, the scenario is in the results")
 	}
 	if cmd.Flags().Changed("faults") {
 		var err error
@@ -208,7 +208,7 @@ func (c *exploreCommand) suggest(cmd *cobra.Command, p *term.Page, arg string, s
 		if script := s.Example.Run.Lanes[0].Loop.ScriptFile; slices.Contains(c.read, script) {
 			run = append(run, "--with "+quote(script))
 		}
-		printCommand(p, run, "exits 1 until it is mended")
+		printCommand(p, run, "exits 1 until it is fixed")
 		return
 	}
 	again := append([]string{"loopsim explore " + scenarioArg(arg)}, changedFlags(cmd, "only", "out", forceFlag, "budget", "trials", "output")...)

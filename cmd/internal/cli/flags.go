@@ -86,7 +86,7 @@ func addShard(cmd *cobra.Command, p *lab.Shard) {
 	cmd.Flags().Var(&funcFlag{kind: "I/N", set: func(text string) (err error) {
 		*p, err = lab.ParseShard(text)
 		return err
-	}}, "shard", "do share I of N; count from 1 or from 0")
+	}}, "shard", "run shard I of N; count from 1 or from 0")
 	completeFlag(cmd, "shard", cobra.NoFileCompletions)
 }
 
@@ -126,7 +126,7 @@ func (f *timeFlag) resolve(runs []*record.Recording) error {
 			return fmt.Errorf("--%s: %w", f.name, problem)
 		}
 		if i > 0 && t != *f.at {
-			return fmt.Errorf("--%s: %s and %s start at different times: give a duration, or draw them one by one", f.name, runs[0].Name, r.Name)
+			return fmt.Errorf("--%s: %s and %s start at different times: give a duration, or draw them separately", f.name, runs[0].Name, r.Name)
 		}
 		*f.at = t
 	}

@@ -58,7 +58,7 @@ func printChapters(p *term.Page, lessons []tracks.Stop) {
 	}
 	p.Line()
 	p.Line("Run one with `loopsim run NAME`, and read it with `loopsim show NAME`.")
-	p.Line("For a shorter way through, add `--track talk` or `--track workshop`.")
+	p.Line("For a shorter selection, add `--track talk` or `--track workshop`.")
 }
 
 func printProgramme(p *term.Page, t *tracks.Track) {

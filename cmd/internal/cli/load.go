@@ -148,7 +148,7 @@ func load(cmd *cobra.Command, arg string, o spec.Options) (*spec.Scenario, error
 func loadLoops(cmd *cobra.Command, args []string, o spec.Options) ([]*spec.Scenario, error) {
 	list, err := loadAll(cmd, args, o)
 	if err == nil && slices.ContainsFunc(list[0].Lanes, func(l spec.Lane) bool { return l.Plant.Count > 1 }) {
-		return nil, fmt.Errorf("%s studies one loop, and each cluster of a fleet has its own: add --set cluster.count=1", cmd.Name())
+		return nil, fmt.Errorf("%s measures one loop, but each cluster of a fleet has its own: add --set cluster.count=1", cmd.Name())
 	}
 	return list, err
 }

@@ -38,7 +38,7 @@ func (c *runCommand) suggest(p *term.Page, arg string, s *spec.Scenario, r *reco
 	if s.Lesson != "" {
 		printCommand(p, []string{"loopsim show " + scenario}, "the lesson")
 	} else {
-		printCommand(p, []string{"loopsim explain"}, "all that a scenario can say")
+		printCommand(p, []string{"loopsim explain"}, "the keys of a scenario")
 	}
 	if next := scenarios.After(s.Name); next != "" {
 		printCommand(p, withScripts([]string{"loopsim run " + next}, c.options.With), "the next lesson")

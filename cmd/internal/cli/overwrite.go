@@ -42,7 +42,7 @@ func replaceable(cmd *cobra.Command, own safefile.Kind) safefile.Kind {
 // stamped puts a checksum in front of a scenario, which shows later whether someone has edited it.
 func stamped(command, scenario string) string {
 	sum := sha256.Sum256([]byte(scenario))
-	return fmt.Sprintf("# `loopsim %s` wrote this (%x), and will write over it unless it is edited.\n%s", command, sum[:4], scenario)
+	return fmt.Sprintf("# `loopsim %s` wrote this (%x), and will overwrite it unless it is edited.\n%s", command, sum[:4], scenario)
 }
 
 // stampedKind matches the scenarios that a command wrote and that no one has edited.

@@ -55,11 +55,10 @@ func NewRoot() *cobra.Command {
 		Use:   "loopsim",
 		Short: "Watch Kubernetes controllers fail, repeatably",
 		Long: `loopsim runs controllers side by side against a simulated Postgres cluster, and
-shows the timing bugs that no laptop reproduces: missed events, double-creates,
-overshoot.
+shows timing bugs that are hard to reproduce on a laptop: missed events,
+double-creates and overshoot.
 
-Wherever a SCENARIO is asked for, give a file, a lesson's name, or - for
-standard input.`,
+A SCENARIO is a file, a lesson's name, or - for standard input.`,
 		Example: `  loopsim list                  the lessons, in order
   loopsim run missed-event      run one
   loopsim new mine.yaml         start a scenario of your own`,

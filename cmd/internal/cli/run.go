@@ -28,12 +28,12 @@ func newRun() *cobra.Command {
 	c := runCommand{plot: figureFile{Options: plots.Defaults()}}
 	cmd := &cobra.Command{
 		Use:   "run SCENARIO…",
-		Short: "Run a scenario's lanes, compare them, and check its expect",
-		Long: `Run each of a scenario's controllers in its own world, and compare them.
+		Short: "Run a scenario's lanes, compare them, and check the expectations",
+		Long: `Run each of a scenario's controllers in its own simulation, and compare them.
 
 The exit status is 1 if an expectation is not met, or a lane is stopped at a
-limit. Under --set the file's expect is about another experiment, so differences
-are shown and fail nothing.`,
+limit. With --set, the file's expectations no longer describe the run, so
+differences are shown but are not failures.`,
 		Example: `  loopsim run missed-event
   loopsim run double-create --set api.watchDelay.Pod=4s
   loopsim run double-create --only cached --trace
@@ -74,7 +74,7 @@ func (c *runCommand) run(cmd *cobra.Command, args []string) error {
 		return usageError(cmd, "--record saves one scenario, and %d were given", len(args))
 	}
 	if c.record == "-" {
-		return usageError(cmd, "--record takes a file's name; standard output is for the results")
+		return usageError(cmd, "--record takes a file name; standard output is for the results")
 	}
 	if err := checkNotInput(c.record, args); err != nil {
 		return err
@@ -175,7 +175,7 @@ func checkExport(cmd *cobra.Command, list []*spec.Scenario) error {
 			return p
 		}
 		if named[s.Name] {
-			return usageError(cmd, "two scenarios are named %s, and so would be the same series: give each a name of its own", s.Name)
+			return usageError(cmd, "two scenarios are named %s, so their series would be merged: give each a different name", s.Name)
 		}
 		named[s.Name] = true
 	}

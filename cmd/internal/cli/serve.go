@@ -25,10 +25,10 @@ func newServe() *cobra.Command {
 	f := figureFile{Options: plots.Defaults()}
 	cmd := &cobra.Command{
 		Use:   "serve [SCENARIO]",
-		Short: "Play with a scenario in a browser, and rerun it as you edit it",
-		Long: `Serve a live page of a scenario or, with no SCENARIO, of the whole course. Move
-its sliders, click a thing to break it, ask why, and download the experiment.
-The page reruns when the scenario or one of its files changes.
+		Short: "Open a scenario in a browser, and rerun it as you edit it",
+		Long: `Serve a live page for a scenario or, with no SCENARIO, for the whole course. You
+can move sliders, click an object to inject a fault, ask why, and download the
+experiment. The page reruns when the scenario or one of its files changes.
 
 The first line of output is the address. The server listens on 127.0.0.1 only,
 and writes no file. Ctrl-C stops it.`,

@@ -24,7 +24,7 @@ func newShow() *cobra.Command {
 			p := term.NewPage(cmd.OutOrStdout())
 			printMarkdown(p, cmp.Or(s.Title, s.Name), cmp.Or(s.Lesson, "This scenario has no lesson text."))
 			printCommand(p, []string{"loopsim run " + quote(args[0])}, "run it")
-			printCommand(p, []string{"loopsim new mine.yaml --from " + quote(args[0])}, "make it your own")
+			printCommand(p, []string{"loopsim new mine.yaml --from " + quote(args[0])}, "copy it to edit")
 			return p.Flush()
 		},
 	}

@@ -82,10 +82,10 @@ func removeStalePages(cmd *cobra.Command, folder string, pages []plots.Page) err
 	}
 	var report strings.Builder
 	if len(removed) > 0 {
-		fmt.Fprintf(&report, "Removed the earlier site's pages that this one lacks: %s.\n", term.Clean(strings.Join(removed, ", ")))
+		fmt.Fprintf(&report, "Removed pages of the earlier site that are not in this one: %s.\n", term.Clean(strings.Join(removed, ", ")))
 	}
 	if len(left) > 0 {
-		fmt.Fprintf(&report, "Left these pages, which are not part of this site and may hold your work: %s.\n", term.Clean(strings.Join(left, ", ")))
+		fmt.Fprintf(&report, "Kept these pages, which are not part of this site and may contain your work: %s.\n", term.Clean(strings.Join(left, ", ")))
 	}
 	_, err = io.WriteString(cmd.ErrOrStderr(), report.String())
 	return err

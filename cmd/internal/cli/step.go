@@ -16,9 +16,10 @@ func newStep() *cobra.Command {
 	var o tui.Options
 	cmd := &cobra.Command{
 		Use:   "step [SCENARIO]",
-		Short: "Step through a run, rewind it, and try what if",
-		Long: `Step through a scenario or a saved recording, with the lanes side by side and
-what each controller believes beside the truth. With no SCENARIO, pick a lesson.
+		Short: "Step through a run, rewind it, and try changes",
+		Long: `Step through a scenario or a saved recording. The lanes are side by side, and
+show what each controller sees next to the actual state. With no SCENARIO, pick
+a lesson.
 
 Right and Left step, m maps the cluster, w asks why, i injects a fault,
 ? lists the keys, q quits.`,
@@ -27,7 +28,7 @@ Right and Left step, m maps the cluster, w asks why, i injects a fault,
 	}
 	options := addViewFlags(cmd)
 	cmd.Flags().BoolVar(&o.Quiz, "quiz", false, "ask for a prediction before each outcome")
-	cmd.Flags().BoolVar(&o.HideFuture, "hide-future", false, "show nothing of what comes after the cursor; H toggles this")
+	cmd.Flags().BoolVar(&o.HideFuture, "hide-future", false, "hide everything after the cursor; H toggles this")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		name := cmp.Or(append(args, "missed-event")...)
 		if len(args) == 0 && (options.Seed != "" || len(options.Only)+len(options.Set)+len(options.With) > 0) {

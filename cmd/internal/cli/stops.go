@@ -37,9 +37,9 @@ func reportStops(cmd *cobra.Command, runs []*record.Recording) {
 			case l.Stopped == record.ErrTooLarge.Error():
 				p.Para(2, term.Plain, fmt.Sprintf("all the lanes share %d MiB: keep fewer with --only, shorten the run, or ask for the table or JSON alone, which need no full recording", record.Budget>>20))
 			case l.Loop.ScriptFile != "":
-				p.Para(2, term.Plain, term.Clean("look in "+l.Loop.ScriptFile+" for a pass that always writes, and so wakes the next, or for a requeue that is too short; if the work is meant, raise eventLimit"))
+				p.Para(2, term.Plain, term.Clean("look in "+l.Loop.ScriptFile+" for a reconcile that always writes, and so triggers the next one, or for a requeue that is too short; if this much work is intended, raise eventLimit"))
 			default:
-				p.Para(2, term.Plain, "look for a timer or a backoff that is too short; if the work is meant, raise eventLimit")
+				p.Para(2, term.Plain, "look for a timer or a backoff that is too short; if this much work is intended, raise eventLimit")
 			}
 		}
 	}

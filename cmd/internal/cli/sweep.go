@@ -33,14 +33,14 @@ func newSweep() *cobra.Command {
 		Use:   "sweep SCENARIO --vary PATH=VALUES",
 		Short: "Run a scenario over a grid of settings and seeds",
 		Long: fmt.Sprintf(`Run a scenario at every combination of some settings, on all cores, and show
-where a metric changes. PATH is any that --set takes. VALUES is a list, A,B,C,
-in which any item may be a range, FROM..TO:STEP.
+where a metric changes. PATH is any path that --set takes. VALUES is a list,
+A,B,C, in which any item may be a range, FROM..TO:STEP.
 
 With --seeds each point is run that many times, and the results are percentiles.
-Without --metric they are of what the scenario's expect names.
+Without --metric, the metrics are those that the scenario's expect names.
 
-With --shard the points are dealt among N commands, each with all its seeds, and
-the rows that they print are together those of the whole sweep.
+With --shard the points are divided among N commands, each point with all its
+seeds. Together, their rows are those of the whole sweep.
 
 A grid has at most %d points, and %d runs with its seeds. Ctrl-C keeps
 the points that finished.`, spec.MaxPoints, spec.MaxRuns),
@@ -56,7 +56,7 @@ the points that finished.`, spec.MaxPoints, spec.MaxRuns),
 	c.options = addScenarioFlags(cmd)
 	flags := cmd.Flags()
 	flags.StringArrayVar(&c.grid.Vary, "vary", nil, "a parameter: `PATH=VALUES`; may be repeated")
-	flags.StringVar(&c.grid.Seeds, "seeds", "", "run each point with `N` seeds in a row")
+	flags.StringVar(&c.grid.Seeds, "seeds", "", "run each point with `N` consecutive seeds")
 	flags.StringArrayVar(&c.grid.Metrics, "metric", nil, "what to measure: `NAME,…`; may be repeated")
 	addShard(cmd, &c.shard)
 	addChoice(cmd, &c.output, "output", "o", "as", "table", "json", "csv")
@@ -102,7 +102,7 @@ func (c *sweepCommand) load(cmd *cobra.Command, arg string) (*spec.Grid, error) 
 		return nil, usageError(cmd, "sweep needs something to vary: --vary PATH=A,B,C, or --seeds N")
 	}
 	if c.shard.Partial() && c.plot.file.path != "" {
-		return nil, usageError(cmd, "a figure needs every point, and shard %s has only some: drop --plot and join the shards' -o csv, or drop --shard", c.shard)
+		return nil, usageError(cmd, "a figure needs every point, but shard %s has only some: remove --plot and join the shards' -o csv, or remove --shard", c.shard)
 	}
 	src, err := readScenario(cmd, arg)
 	if err != nil {
@@ -163,8 +163,8 @@ func (c *sweepCommand) idleShards(s *record.Sweep, seeds int) string {
 	case !c.shard.Partial() || c.shard.Count <= points:
 		return ""
 	case len(s.Parameters) == 0:
-		return fmt.Sprintf("A point's seeds stay together, for its percentiles, so shard 1/%d runs them all and the others have nothing to do. "+
-			"To share the seeds out, with a row for each, use --vary seed=%d..%d in place of --seeds.", c.shard.Count, s.Seed, s.Seed+uint64(seeds-1))
+		return fmt.Sprintf("All the seeds of a point run in one shard, to compute its percentiles, so shard 1/%d runs them all and the others have nothing to do. "+
+			"To divide the seeds among the shards, with a row for each, use --vary seed=%d..%d instead of --seeds.", c.shard.Count, s.Seed, s.Seed+uint64(seeds-1))
 	case s.ShardPoints == 0:
 		return fmt.Sprintf("Shard %s has nothing to do: the sweep has %s for %d shards.", c.shard, record.Plural(points, "point"), c.shard.Count)
 	default:
@@ -209,11 +209,11 @@ func (c *sweepCommand) reportStop(cmd *cobra.Command, arg string, s *record.Swee
 		where = ", with " + decl.And(settings)
 	}
 	p := term.NewPage(cmd.ErrOrStderr())
-	how, hint := "at a limit", "look for a timer or a backoff that is too short; if the work is meant, raise eventLimit"
+	how, hint := "at a limit", "look for a timer or a backoff that is too short; if this much work is intended, raise eventLimit"
 	if record.IsFailure(first.Stop.Reason) {
-		how, hint = "early", "that run alone gives the traceback"
+		how, hint = "early", "run it alone to see the traceback"
 	}
-	p.Para(0, term.Plain, fmt.Sprintf("%s: %s stopped %s. The first was of lane %s%s, at %s: it %s.",
+	p.Para(0, term.Plain, fmt.Sprintf("%s: %s stopped %s. The first was in lane %s%s, at %s: it %s.",
 		s.Name, record.Plural(runs, "run"), how, first.Lane, where, first.Stop.At, first.Stop.Reason))
 	p.Para(2, term.Plain, hint)
 	again := []string{"loopsim run " + scenarioArg(arg), "--only " + quote(first.Lane), fmt.Sprint("--seed ", first.Stop.Seed)}

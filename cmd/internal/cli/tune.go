@@ -28,13 +28,13 @@ func newTune() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "tune SCENARIO",
 		Short: "Find PID gains three ways, and compare them",
-		Long: `Find PID gains for a scenario's plant: by Ziegler and Nichols's rule, by SIMC,
-and by searching for the least of a metric under a bound on overshoot. They are
-run side by side. Those with a sound margin, which is a sensitivity peak under 2,
-are printed as lanes to paste.
+		Long: `Find PID gains for a scenario's plant: by the Ziegler-Nichols rule, by SIMC, and
+by a search that minimizes a metric under a bound on overshoot. The results are
+run side by side. Those with a safe margin (a sensitivity peak under 2) are
+printed as lanes to paste.
 
 It tunes the first pid lane, and keeps its other options; --only picks another.
-With no pid lane, it puts one in the place of an hpa or an on-off. The exit status
+With no pid lane, it replaces an hpa or an on-off lane with one. The exit status
 is 1 if the search finds no gains with such a margin within the bound.`,
 		Example: `  loopsim tune thermostat
   loopsim tune dead-time --only late --max-overshoot 2%
@@ -45,7 +45,7 @@ is 1 if the search finds no gains with such a margin within the bound.`,
 	c.options = addScenarioFlags(cmd)
 	addChoice(cmd, &c.output, "output", "o", "as", "table", "json")
 	flags := cmd.Flags()
-	flags.StringVar(&c.goal.Metric, "metric", "", "bring `M` nearest to 0; by default, the error's integral")
+	flags.StringVar(&c.goal.Metric, "metric", "", "minimize the metric `M`; by default, the error's integral")
 	flags.Var(&funcFlag{kind: "PERCENT", set: c.setBound}, "max-overshoot", "or off; by default 10%, if there is a step")
 	flags.StringVar(&c.plot.path, "plot", "", "draw the responses in `FILE`")
 	addForce(cmd)

@@ -18,8 +18,8 @@ func newValidate() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "validate SCENARIO…",
 		Short: "Check scenarios without running them",
-		Long: `Check scenarios or scripts without running them. Every mistake is reported at
-once, and the exit status is then 2. A warning leaves it 0.`,
+		Long: `Check scenarios or scripts without running them. All errors are reported at
+once, and the exit status is then 2. With only warnings, it is 0.`,
 		Example: "  loopsim validate mine.yaml\n  loopsim validate scenarios/*.yaml\n  loopsim validate mine.star",
 		Args:    argCount(1, -1, "the scenarios to check"),
 	}

@@ -54,21 +54,21 @@ func newWhy() *cobra.Command {
 	c := whyCommand{at: record.Never}
 	cmd := &cobra.Command{
 		Use:   "why SCENARIO",
-		Short: "Explain a failure: its chain of causes, in plain words",
-		Long: `Explain each lane's worst findings: how they began, where their time went, and
-how the lane goes without each cause that is blamed. SCENARIO may be a saved
+		Short: "Explain a failure and its chain of causes",
+		Long: `Explain each lane's worst findings: how they began, where the time went, and
+what happens when each suspected cause is removed. SCENARIO may be a saved
 recording.
 
-It explains what did not happen too: that an event was dropped or filtered, or
-that the key was in backoff.`,
+It also explains why something did not happen: for example, an event was dropped
+or filtered out, or the key was in backoff.`,
 		Example: `  loopsim why double-create --only cached
   loopsim why backoff --only default --at 8m
   loopsim why double-create --only cached --object db-v8z59`,
 		Args: argCount(1, 1, "one scenario: a file, a recording, or a lesson from `loopsim list`"),
 	}
 	options := addViewFlags(cmd)
-	at := addTime(cmd, &c.at, "at", "explain how things stood at this time")
-	cmd.Flags().StringVar(&c.object, "object", "", "explain what became of the object `NAME`")
+	at := addTime(cmd, &c.at, "at", "explain the state at this time")
+	cmd.Flags().StringVar(&c.object, "object", "", "explain what happened to the object `NAME`")
 	addChoice(cmd, &c.output, "output", "o", "as", "text", "json")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		r, err := loadRun(cmd, args[0], *options, c.detail(cmd), nil)

@@ -23,10 +23,10 @@ import (
 
 // Legend explains the marks, none of which depends on colour.
 var Legend = []string{
-	"On the map: ● is there, ◐ starting, ○ waiting, × stopping, ! in trouble, ★ leads.",
-	"In the cache, ? is an object that it lacks, and ≠ one that is out of date.",
-	"◆ is an event or a call on its way, ◇ one that arrived, and ✗ one that was lost.",
-	"╳ is a partition, and a dotted arrow carries nothing.",
+	"On the map: ● running, ◐ starting, ○ waiting, × stopping, ! unhealthy, ★ leader.",
+	"In the cache, ? is a missing object, and ≠ is one that is out of date.",
+	"◆ is an event or a call in flight, ◇ one that arrived, and ✗ one that was lost.",
+	"╳ is a partition, and a dotted arrow is a connection with no traffic.",
 }
 
 // Span is a piece of a row in one style.

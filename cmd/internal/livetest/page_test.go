@@ -94,7 +94,7 @@ func followLinks(b browser, page string) {
 	b.await(changes(2) + " && " + has("#live-changes", markup) + " && " + find("img") + " === null")
 
 	b.eval(`player.param("x", "controllers=[other.star]"); dispatchEvent(new PopStateEvent("popstate"))`)
-	b.await(has("#live-problems", "may name no file") + " && " + changes(2))
+	b.await(has("#live-problems", "cannot refer to a file") + " && " + changes(2))
 	b.click(find("#live-reset"))
 	b.await(changes(0) + " && " + find("#live-problems") + `.textContent === ""`)
 

@@ -34,7 +34,7 @@ func ExplorePage(p *term.Page, r *explore.Report) {
 	if r.Idle != 0 {
 		p.Para(2, term.Plain, "This lane has nothing for "+decl.Or(r.Idle.Names())+" to hit.")
 	}
-	p.Para(2, term.Plain, "That is no proof: a schedule that was not tried may still break it.")
+	p.Para(2, term.Plain, "This is not a proof: a schedule that was not tried may still break it.")
 }
 
 // printFinding prints a counter-example: its faults, and why they break the lane.
@@ -75,7 +75,7 @@ func exploreVerdict(r *explore.Report) string {
 	}
 	switch r.Ended {
 	case explore.BudgetSpent:
-		text += ", which spent the budget"
+		text += ", which used up the budget"
 	case explore.Interrupted:
 		text += ", before it was interrupted"
 	case explore.AllTried, explore.Found:
@@ -90,17 +90,17 @@ func describeDiscovery(f *explore.Finding) string {
 	}
 	switch left := len(f.Faults); {
 	case left == 0:
-		return "It needs no added fault: the scenario does that as it stands."
+		return "It needs no added fault: the scenario alone causes this."
 	case !f.Minimal:
 		return text + ". The shrinking did not finish, so some of these may not matter:"
 	case f.Drawn == 1:
 		return text + " with one fault:"
 	case left == f.Drawn:
-		return fmt.Sprintf("%s with %d faults, and it needs each:", text, left)
+		return fmt.Sprintf("%s with %d faults, and all of them are needed:", text, left)
 	case left == 1:
 		return fmt.Sprintf("%s with %d faults. One is enough:", text, f.Drawn)
 	default:
-		return fmt.Sprintf("%s with %d faults. It needs each of these %d:", text, f.Drawn, left)
+		return fmt.Sprintf("%s with %d faults. These %d are all needed:", text, f.Drawn, left)
 	}
 }
 
@@ -108,12 +108,12 @@ func describeCoverage(r *explore.Report) string {
 	text := fmt.Sprintf("%d systematic and %d random, with seed %d. ", r.Systematic, r.Random, r.Seed)
 	switch {
 	case r.Writes == 0:
-		return text + "The calm run makes no write, so the controller has little in hand when a fault comes. Give the timeline some work, such as set: {replicas: 3}."
+		return text + "The run without faults makes no write, so a fault has little to interrupt. Give the timeline some work, such as set: {replicas: 3}."
 	case r.Shard.Partial() || r.Planned == 1:
-		return text + "The calm run makes " + record.Plural(r.Writes, "write") + "."
+		return text + "The run without faults makes " + record.Plural(r.Writes, "write") + "."
 	case r.Systematic < r.Planned || !r.Paired:
-		return text + fmt.Sprintf("It did not finish the systematic ones, at the calm run's %s and at those that a fault provokes.", record.Plural(r.Writes, "write"))
+		return text + fmt.Sprintf("It did not finish the systematic trials, which inject faults at the fault-free run's %s and at the writes that a fault causes.", record.Plural(r.Writes, "write"))
 	default:
-		return text + fmt.Sprintf("The systematic ones struck at the calm run's %s, and again at those that a fault provokes.", record.Plural(r.Writes, "write"))
+		return text + fmt.Sprintf("The systematic trials injected faults at the fault-free run's %s, and again at the writes that a fault causes.", record.Plural(r.Writes, "write"))
 	}
 }

@@ -25,9 +25,9 @@ func describeGap(r *record.Recording, l *record.Lane, observed int) string {
 	o, g := r.Observed[observed], l.Gaps[observed]
 	switch {
 	case len(o.Samples) == 0 || o.Samples[0].At > l.End:
-		return "ended before the first"
+		return "ended before the first sample"
 	case g.Worst == 0:
-		return "matches every one"
+		return "matches every sample"
 	}
 	unit, way := r.Unit(o.Signal), "high"
 	if g.Worst < 0 {

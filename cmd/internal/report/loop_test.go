@@ -64,8 +64,8 @@ func TestAnAutoscalerIsJudgedByOverloadAndCost(t *testing.T) {
 }
 
 func TestTheTraceFoldsRepeatedDecisions(t *testing.T) {
-	shows(t, report.Trace, scaled, "15.0000s .*woken by its timer|PostgresCluster, live",
-		`^ +45.0050s  hpa +has decided the same 3 more times\n.*traffic steps to 400/s\n.*measures CPU 50%; the truth is 100%`)
+	shows(t, report.Trace, scaled, "15.0000s .*triggered by its timer|PostgresCluster, live",
+		`^ +45.0050s  hpa +made the same decision 3 more times\n.*traffic steps to 400/s\n.*measures CPU 50%; the actual value is 100%`)
 }
 
 func TestTheCSVHasARowWhereARampBegins(t *testing.T) {

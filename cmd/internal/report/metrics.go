@@ -2,7 +2,6 @@ package report
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/loopsim/loopsim/cmd/internal/term"
 	"github.com/loopsim/loopsim/sim/record"
@@ -97,7 +96,10 @@ func metricRows(r *record.Recording) []row {
 		if record.IsAlertMetric(m.Name) || !expected && !slices.Contains(matter, m.Name) {
 			continue
 		}
-		row := row{label: strings.TrimSuffix(m.Name+", "+r.Summed(m), ", ")}
+		row := row{label: m.Name}
+		if r.Summed(m) != "" {
+			row.label += " (total)"
+		}
 		for j := range r.Lanes {
 			l := &r.Lanes[j]
 			row.cells = append(row.cells, cell{valueText(r, l, i), valueStyle(l, m.Name, term.Plain)})

@@ -102,7 +102,7 @@ func expectations(p *term.Page, r *record.Recording) {
 	case len(misses) == 0:
 		p.Line(p.Paint(term.Good, "expect: "), fmt.Sprintf("%d of %d met.", total, total))
 	case len(r.Changes) > 0:
-		p.Para(0, term.Plain, fmt.Sprintf("expect: %d of %d changed under --set, which fails nothing.", len(misses), total))
+		p.Para(0, term.Plain, fmt.Sprintf("expect: %d of %d changed under --set, which is not a failure.", len(misses), total))
 	default:
 		p.Line(p.Paint(term.Bad, "expect: FAILED"), fmt.Sprintf(", %d of %d not met.", len(misses), total))
 	}
@@ -127,6 +127,9 @@ func valueStyle(l *record.Lane, metric string, otherwise term.Style) term.Style 
 // describeUnmet describes an expectation that was not met.
 func describeUnmet(r *record.Recording, l *record.Lane, e record.Expectation) string {
 	got := "[" + strings.Join(slices.Sorted(slices.Values(l.Broken())), ", ") + "]"
+	if e.Metric == record.Violates && len(r.Changes) == 0 {
+		return describeViolations(l, e)
+	}
 	if i := r.MetricIndex(e.Metric); i >= 0 {
 		unit := r.Metrics[i].Unit
 		got = e.Got.Format(unit)
@@ -137,5 +140,20 @@ func describeUnmet(r *record.Recording, l *record.Lane, e record.Expectation) st
 	if len(r.Changes) > 0 {
 		return fmt.Sprintf("%s was %s, now %s", e.Metric, e.Want, got)
 	}
-	return fmt.Sprintf("%s is %s, want %s", e.Metric, got, e.Want)
+	return fmt.Sprintf("%s is %s, expected %s", e.Metric, got, e.Want)
+}
+
+// describeViolations compares the invariants that a lane broke with those that it was expected to break.
+func describeViolations(l *record.Lane, e record.Expectation) string {
+	broken := slices.Sorted(slices.Values(l.Broken()))
+	got := "it broke no invariant"
+	if len(broken) == 1 {
+		got = "it broke the invariant " + broken[0]
+	} else if len(broken) > 1 {
+		got = "it broke the invariants " + strings.Join(broken, ", ")
+	}
+	if want := strings.Trim(e.Want, "[]"); want != "" {
+		return got + ", but was expected to break " + want
+	}
+	return got + ", but was expected to break none"
 }

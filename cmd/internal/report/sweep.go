@@ -49,7 +49,7 @@ func SweepPage(p *term.Page, s *record.Sweep) {
 	printViolations(p, s)
 	if s.Seeds > 1 && s.Shard == "" && !seedsMatter(s) {
 		p.Line()
-		p.Para(0, term.Dim, "Every seed gave the same. For chance to play a part, give a sensor noise, or a delay a distribution such as {median: 5ms, p99: 200ms}.")
+		p.Para(0, term.Dim, "Every seed gave the same result. To add randomness, give a sensor noise, or give a delay a distribution such as {median: 5ms, p99: 200ms}.")
 	}
 	if s.Stopped() {
 		p.Line()

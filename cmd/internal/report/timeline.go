@@ -63,7 +63,7 @@ func printTimeline(p *term.Page, r *record.Recording) {
 	if len(r.Loads) > 0 {
 		p.Para(2, term.Plain, "The load follows its samples of "+decl.And(r.Loads)+".")
 	} else if len(list) == 0 {
-		p.Para(2, term.Plain, "Nothing happens to the world.")
+		p.Para(2, term.Plain, "The timeline is empty.")
 	}
 	width := 0
 	for _, h := range list {

@@ -39,7 +39,7 @@ func traceLane(p *term.Page, clock record.Clock, l *record.Lane) {
 		for len(repeats) > 0 {
 			last, before := repeats[len(repeats)-1], len(repeats)
 			repeats = slices.DeleteFunc(repeats, func(e *record.Event) bool { return e.Actor == last.Actor })
-			line(last, term.Dim, "has decided the same "+record.Plural(before-len(repeats), "more time"), 0)
+			line(last, term.Dim, "made the same decision "+record.Plural(before-len(repeats), "more time"), 0)
 		}
 	}
 	for i, worth := range replay.RankEvents(l) {

@@ -87,7 +87,7 @@ func methods(t *study.Tuning) (lines []string) {
 		}
 		lines = append(lines, fmt.Sprintf("%s: the plant is like %s, sampling included.", study.SIMC, decl.And(append(parts, "a dead time of "+seconds(l.Delay)))))
 		if t.SIMCDelays > 1 {
-			lines[len(lines)-1] += fmt.Sprintf(" For a sound margin, the closed loop is slowed to %s dead times.", record.Number(t.SIMCDelays))
+			lines[len(lines)-1] += fmt.Sprintf(" For a safe margin, the closed loop is slowed to %s dead times.", record.Number(t.SIMCDelays))
 		}
 	}
 	for _, skip := range t.Skipped {
@@ -100,7 +100,7 @@ func methods(t *study.Tuning) (lines []string) {
 	robust := "a sensitivity peak under " + record.Number(analysis.MaxSensitivity)
 	found := fmt.Sprintf("%s: the least %s found for the lane %s, with %s and %s.", study.Optimized, t.Metric, t.Lane, robust, bound)
 	if !t.Met {
-		found = fmt.Sprintf("%s: FAILED. No gains were found with %s and %s. These came nearest.", study.Optimized, robust, bound)
+		found = fmt.Sprintf("%s: FAILED. No gains were found with %s and %s. These came closest.", study.Optimized, robust, bound)
 	}
 	lines = append(lines, found)
 	for _, p := range t.Proposals {

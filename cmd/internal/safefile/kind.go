@@ -9,7 +9,7 @@ import (
 )
 
 // ErrProtected is returned by [Replace] for a file that is not of the kind being written.
-var ErrProtected = errors.New("is left as it is: choose another name, or add --force to replace it")
+var ErrProtected = errors.New("was not changed: choose another name, or add --force to replace it")
 
 // Kind is a kind of output, which a command may write over.
 type Kind struct {

@@ -184,7 +184,7 @@ func describeError(path string, err error) error {
 	case err == nil, errors.Is(err, ErrProtected):
 		return err
 	case errors.Is(err, fs.ErrExist):
-		return fmt.Errorf("%s %w, and is left as it is: choose another name", path, ErrExists)
+		return fmt.Errorf("%s %w, and was not changed: choose another name", path, ErrExists)
 	case errors.Is(err, fs.ErrNotExist):
 		return fmt.Errorf("cannot write %s: there is no folder %s", path, filepath.Dir(path))
 	}

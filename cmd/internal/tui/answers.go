@@ -27,17 +27,17 @@ func yesOrNo(truth bool) answer {
 
 // quantity returns a numeric answer. A guess may be approximate, except for a small count, which must be exact.
 func quantity(v record.Value, unit record.Unit) answer {
-	help, parse, slack := "A number; within a quarter is right.", decl.ParseNumber, math.Abs(float64(v))/4
+	help, parse, slack := "A number; an answer within 25% is correct.", decl.ParseNumber, math.Abs(float64(v))/4
 	switch {
 	case unit.IsTime():
-		help, parse, slack = "A time, such as 30s; within a quarter, or a second, is right.", parseSeconds, max(slack, 1)
+		help, parse, slack = "A time, such as 30s; an answer within 25%, or one second, is correct.", parseSeconds, max(slack, 1)
 	case unit.IsSize():
-		help, parse = "A size, such as 10Gi; within a quarter is right.", decl.ParseSize
+		help, parse = "A size, such as 10Gi; an answer within 25% is correct.", decl.ParseSize
 	case unit.IsPercent():
-		help, slack = "A percentage; within 5 points is right.", 5
+		help, slack = "A percentage; an answer within 5 points is correct.", 5
 		parse = func(text string) (float64, *decl.Problem) { return decl.ParseNumber(strings.TrimRight(text, "% ")) }
 	case unit.IsShare():
-		help, slack = "A number from 0 to 1; within 0.1 is right.", 0.1
+		help, slack = "A number from 0 to 1; an answer within 0.1 is correct.", 0.1
 	case unit.IsCount() && v <= 20:
 		help, slack = "A number.", 0
 	}

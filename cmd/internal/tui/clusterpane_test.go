@@ -8,7 +8,7 @@ import (
 
 func TestTheMapTakesThePlaceOfTheTable(t *testing.T) {
 	u := start(t, "double-create").sees("m map").keys("m v").sees("controller", "API server", `cache.*lacks \d`, `\?db-`, "◆", "m table").misses("believes  ")
-	u.keys("?").keys("end").sees("is an object that it lacks").keys("esc m").sees("^believes").misses("API server─")
+	u.keys("?").keys("end").sees("is a missing object").keys("esc m").sees("^believes").misses("API server─")
 }
 
 func TestWideWindowsMapLanesSideBySide(t *testing.T) {

@@ -34,7 +34,7 @@ func (c column) inactiveReason() (cell, bool) {
 	left := func(e *record.Event) string { return (e.At + e.Wait - c.Now).String() }
 	switch {
 	case c.Paused != nil && c.Paused.Wait == record.Never:
-		return newCell(term.Warn, "frozen for good"), true
+		return newCell(term.Warn, "frozen to the end"), true
 	case c.Paused != nil:
 		return newCell(term.Warn, "frozen for "+left(c.Paused)+" more", "frozen "+left(c.Paused)), true
 	case c.Down != nil && c.Loop.Elects && (c.Now-c.Down.At >= c.Down.Wait || slices.ContainsFunc(c.Others, func(p replay.Process) bool { return p.Down == nil || c.Now-p.Down.At >= p.Down.Wait })):

@@ -41,7 +41,7 @@ func TestTheDiskMovesBetweenEvents(t *testing.T) {
 		t.Errorf("600 MB took the disk from %d%% to %d%%", before, after)
 	}
 	u.keys("o").choose("Postgres db-0").sees(`^Postgres db-0`, `^  flushed +[\d.]+Gi, \+[\d.]+Mi/s`, `^  link +Service routes to db-0`, `^  full in +\dm`)
-	u.keys("esc").choose("PersistentVolumeClaim data-db-0").sees(`in the store +in the cache`, `^  status.volumeName +pv-data-db-0`)
+	u.keys("esc").choose("PersistentVolumeClaim data-db-0").sees(`API server +cache`, `^  status.volumeName +pv-data-db-0`)
 }
 
 func TestWhenInstancesOutnumberTheRowsThePrimaryIsShown(t *testing.T) {
@@ -57,8 +57,8 @@ func TestIdleHoursCostNoStepsAndNoLines(t *testing.T) {
 	if a, b := short.selected(), long.selected(); len(a.steps) != len(b.steps) || len(a.lines) != len(b.lines) || len(b.Events) < 5*len(a.Events) {
 		t.Errorf("1h has %d steps and %d lines in %d events; 10h has %d and %d in %d", len(a.steps), len(a.lines), len(a.Events), len(b.steps), len(b.lines), len(b.Events))
 	}
-	long.at("5h").sees(`without idle reconciles`).keys("r").sees(`no later reconcile but idle ones`)
-	long.keys("&").enter("reconciles").keys("down").sees(`^ 4h59m00.0000s `, `^▸ 5h1m00.0000s +reconciles db, woken by the resync`)
+	long.at("5h").sees(`without idle reconciles`).keys("r").sees(`no later reconcile, except idle ones`)
+	long.keys("&").enter("reconciles").keys("down").sees(`^ 4h59m00.0000s `, `^▸ 5h1m00.0000s +reconciles db, triggered by the resync`)
 }
 
 func TestTheQuizAsksWhatADatabaseLessonIsAbout(t *testing.T) {
@@ -68,8 +68,8 @@ func TestTheQuizAsksWhatADatabaseLessonIsAbout(t *testing.T) {
 	u := quiz("disk-fill").sees(`1m00.0000s of`, `Will there be a full disk in edge\?`).misses("✗").misses("██████")
 	u.enter("maybe").sees(`neither yes nor no`).keys("esc").sees(`^It is yes\.`)
 	u.keys("enter").enter("n").sees(`^Not n: yes\.`).keys("enter").enter("No").sees(`^Right: no\.`, `1m00.0000s of`)
-	quiz("failover").sees(`Will there be a needless failover in eager\?`).enter("y").sees(`^Right: yes`, `^! eager: `)
-	quiz("config-drift").sees(`What will downtime be for trust\? \(The time in which`).enter("1h").sees(`^Not 1h: \d+`)
+	quiz("failover").sees(`Will there be an unnecessary failover in eager\?`).enter("y").sees(`^Right: yes`, `^! eager: `)
+	quiz("config-drift").sees(`What will downtime be for trust\? \(The time during which`).enter("1h").sees(`^Not 1h: \d+`)
 	quiz("observed-generation").sees(`^At 20s max_connections is set to 500\. Will there be a false Ready in undated`)
 }
 

@@ -105,7 +105,7 @@ func (c column) allTerms() cell {
 func (c column) wantedCell() cell {
 	switch w := c.decisionTerms(); {
 	case c.Refused != nil && !c.isDown():
-		return newCell(term.Warn, "it cannot say: "+c.Refused.Error, c.Refused.Error, "it cannot say")
+		return newCell(term.Warn, "no decision: "+c.Refused.Error, c.Refused.Error, "no decision")
 	case w == nil:
 		return cell{}
 	case c.Decision.Reason == record.Tolerated || c.Decision.Reason == record.Unmeasured:
@@ -146,7 +146,7 @@ func (c column) control(s record.Signal) cell {
 	text := format(value, s.Unit)
 	switch {
 	case c.isDown():
-		return newCell(term.Warn, text+", where it was left", text+", left")
+		return newCell(term.Warn, text+", unchanged", text+", same")
 	case w == nil:
 	case !s.Smooth && series.At(c.Decision.At-1) != value:
 		return newCell(term.Accent, format(series.At(c.Decision.At-1), s.Unit)+" → "+text)

@@ -78,11 +78,11 @@ func (u *menu) rows(m *model) int { return m.height - 6 }
 
 func (u *menu) top(m *model) int { return max(u.chosen-u.rows(m)+1, 0) }
 
-func (u *menu) scrollBy(_ *model, lines int) { u.chosen = min(max(u.chosen+lines, 0), len(u.items)-1) }
+func (u *menu) scrollBy(_ *model, lines int) { u.chosen = max(min(u.chosen+lines, len(u.items)-1), 0) }
 
 func (u *menu) press(m *model, msg tea.KeyPressMsg) tea.Cmd {
 	switch key := msg.String(); {
-	case key == "enter" || key == "right":
+	case (key == "enter" || key == "right") && len(u.items) > 0:
 		return u.items[u.chosen].choose()
 	case key == "esc" && m.runIndex != nil:
 		m.dialog = nil
@@ -102,6 +102,12 @@ func (u *menu) click(m *model, y int) tea.Cmd {
 }
 
 func (u *menu) draw(m *model, screen []string) []string {
+	u.drawItems(m, screen, "↓ ↑ choose|Enter select|"+pick(m.runIndex != nil, "Esc back|", "")+"q quit")
+	return screen
+}
+
+// drawItems fills the screen with the title, the items and the key hints. It leaves the second row empty.
+func (u *menu) drawItems(m *model, screen []string, hints string) {
 	clear(screen)
 	screen[0] = newRow(m.width).add(term.Bold, u.title+" ").rule().String()
 	width, top := 0, u.top(m)
@@ -113,14 +119,16 @@ func (u *menu) draw(m *model, screen []string) []string {
 		r := newRow(m.width).add(term.Accent, pick(chosen, "▸ ", "  ")).add(pick(chosen, term.Picked, term.Plain), it.label)
 		screen[2+i] = r.to(width+3).add(it.style, " "+it.detail).String()
 	}
-	about := term.Wrap(u.items[u.chosen].about, m.width)
+	var about []string
+	if len(u.items) > 0 {
+		about = term.Wrap(u.items[u.chosen].about, m.width)
+	}
 	for i, line := range about[:min(len(about), 2)] {
 		screen[m.height-3+i] = newRow(m.width).add(term.Dim, line).String()
 	}
-	foot := hint(newRow(m.width), "↓ ↑ choose|Enter take|"+pick(m.runIndex != nil, "Esc back|", "")+"q quit")
+	foot := hint(newRow(m.width), hints)
 	if len(u.items) > u.rows(m) {
 		foot.add(term.Dim, fmt.Sprintf("%d of %d", u.chosen+1, len(u.items)))
 	}
 	screen[m.height-1] = foot.String()
-	return screen
 }

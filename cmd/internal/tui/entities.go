@@ -264,7 +264,7 @@ func (c column) absent(name string) cell {
 // glyphs are the symbols of entities, in the order in which a row shows them.
 var glyphs = []string{"●", "◐", "○", "!", "†", "×"}
 
-const glyphLegend = "● running  ◐ starting  ○ waiting  ! in trouble  † dead but listed  × stopping"
+const glyphLegend = "● running  ◐ starting  ○ waiting  ! unhealthy  † dead but listed  × stopping"
 
 func glyph(e record.Snapshot) string {
 	switch {

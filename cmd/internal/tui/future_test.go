@@ -8,10 +8,10 @@ import (
 func TestAPresenterHidesTheFuture(t *testing.T) {
 	u := newUser(t, Options{Run: runOf(t, "double-create"), HideFuture: true}, 120, 30)
 	u.sees(`\[future hidden\]`).misses("✗").misses("▲").misses("8┤").misses("v violation")
-	u.keys("t").sees("The text gives the ending away")
+	u.keys("t").sees("The text reveals the outcome")
 	u.keys("v").sees("✗").keys("w").misses("What if").keys("esc home").misses("✗")
 	u.keys("H").sees("✗", "8┤").misses("future hidden")
-	u.keys("H end").sees("8┤", `^✗ cached: `).keys("t").misses("gives the ending away")
+	u.keys("H end").sees("8┤", `^✗ cached: `).keys("t").misses("reveals the outcome")
 }
 
 func TestRunsThatDifferOnlyLaterLookAlikeWhileTheFutureIsHidden(t *testing.T) {

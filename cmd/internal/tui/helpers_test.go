@@ -113,7 +113,11 @@ func (u user) enter(text string) user {
 // choose takes the menu's item with a label.
 func (u user) choose(label string) user {
 	u.Helper()
-	if list, ok := u.dialog.(*menu); ok {
+	list, _ := u.dialog.(*menu)
+	if filtered, ok := u.dialog.(*filterMenu); ok {
+		list = &filtered.menu
+	}
+	if list != nil {
 		if i := slices.IndexFunc(list.items, func(it item) bool { return it.label == label }); i >= list.chosen {
 			return u.keys(strings.Repeat("down ", i-list.chosen)).sees("^▸ " + regexp.QuoteMeta(label) + " ").keys("enter")
 		}

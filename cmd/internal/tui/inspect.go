@@ -11,11 +11,11 @@ import (
 
 func (m *model) showLesson() {
 	if m.quiz.hides() {
-		m.notice = "The text has the answers: finish the quiz first."
+		m.notice = "The text contains the answers: finish the quiz first."
 		return
 	}
 	if m.hidesFuture() {
-		m.notice = "The text gives the ending away: go to the end, or press H to show the future."
+		m.notice = "The text reveals the outcome: go to the end, or press H to show the future."
 		return
 	}
 	m.page(cmp.Or(m.Title, m.Name), func(width int) []term.Line {

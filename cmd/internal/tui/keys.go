@@ -70,7 +70,7 @@ func keyMap() []group {
 			bind("↓ ↑", "by single event, in the selected lane", "down j", "up k", moveHandler((*model).stepEvent)),
 			bind("r R", "by reconcile or decision, in the selected lane", "r", "R", moveHandler((*model).stepReconcile)),
 			bind("d D", "by disturbance", "d", "D", moveHandler(func(m *model, way direction) { m.jump(m.scope().disturbances, way, "disturbance") })),
-			bind("v V", "by violation, or other finding that counts against a verdict", "v", "V", moveHandler(func(m *model, way direction) { m.jump(m.scope().verdictDrops, way, "violation") })),
+			bind("v V", "by violation, or other finding that affects the verdict", "v", "V", moveHandler(func(m *model, way direction) { m.jump(m.scope().verdictDrops, way, "violation") })),
 			bind("End Home", "to the end, to the start", "end", "home", moveHandler(func(m *model, way direction) {
 				m.goTo(pick(way == forward, replay.After(m.Duration), replay.Cursor{}))
 			})),
@@ -81,9 +81,9 @@ func keyMap() []group {
 		{"Look", []binding{
 			bind("Tab", "select the next lane; Shift-Tab, the previous", "tab", "shift+tab", moveHandler((*model).selectLane)),
 			bind("f", "focus: show and step through that lane alone", "f", "", actionHandler(func(m *model) { m.focus = !m.focus; m.relayout() })),
-			bind("m", "map: the cluster itself in place of the table, or back", "m", "", func(m *model, _ direction) tea.Cmd { m.toggleCluster(); return nil }),
+			bind("m", "map: switch between the table and the cluster view", "m", "", func(m *model, _ direction) tea.Cmd { m.toggleCluster(); return nil }),
 			bind("w", "why: the causes of the log's last event, and of any open finding", "w", "", (*model).showWhy),
-			bind("o", "objects: as they are, and as the API server and the cache have them", "o", "", actionHandler((*model).pickObject)).only(hasObjects),
+			bind("o", "objects: their actual state, and the API server's and the cache's copies", "o", "", actionHandler((*model).pickObject)).only(hasObjects),
 			bind("y Y", "chart the next, previous signal", "y", "Y", moveHandler((*model).chartSignal)).only(hasSignals),
 			bind("H", "hide the future, or show it again", "H", "", actionHandler((*model).toggleFuture)),
 			bind("s", "the source of the lane's controller", "s", "", actionHandler((*model).showSource)).only(hasSource),
@@ -95,7 +95,7 @@ func keyMap() []group {
 		}},
 		{"What if", []binding{
 			bind("i", "inject an action just after the cursor", "i", "", actionHandler((*model).pickAction)),
-			bind("c", "change a lane's option or the world's, and run from zero", "c", "", actionHandler((*model).pickSetting)),
+			bind("c", "change an option of the lane or the scenario, and rerun", "c", "", actionHandler((*model).pickSetting)),
 			bind("u", "undo", "u", "", actionHandler((*model).undo)),
 			bind("S", "save the experiment as a scenario", "S ctrl+s", "", actionHandler((*model).askSave)),
 			bind("e", "export the figure of this moment", "e", "", actionHandler((*model).askExport)),
@@ -146,7 +146,7 @@ func (m *model) legend() []string {
 		"it, or a line of the log to go there. The wheel steps.", "",
 		"Beside a lane's name, ✓ is ok, ! degraded and ✗ failed. On the time bar, ▲ is a",
 		"disturbance, ! and ✗ are findings, and » means that the run goes on.",
-		"≠ marks what differs from the truth.", "The chart: " + m.chart.Legend(),
+		"≠ marks what differs from the actual state.", "The chart: " + m.chart.Legend(),
 	}
 	if m.showsCluster {
 		lines = append(lines, diagram.Legend...)
@@ -154,7 +154,7 @@ func (m *model) legend() []string {
 		lines = append(lines, glyphLegend)
 	}
 	if m.decides() {
-		lines = append(lines, "The terms and what it wants are those of the last decision. MAX and MIN mark", "a control that a limit holds short of what was wanted.")
+		lines = append(lines, "The terms and the wanted value are from the last decision. MAX and MIN mark", "a control output that is held at a limit.")
 	}
 	return lines
 }

@@ -29,7 +29,7 @@ func TestALinearLoopsRowsGoOnceRoundIt(t *testing.T) {
 func TestWhatAControllerLacksIsLeftBlank(t *testing.T) {
 	u := start(t, linear("", `open-loop, on-off, {type: pid, kp: 4}`, `{at: 1m, crashController: {for: 20s}, lanes: [pid]}`))
 	u.at("10s").sees(`^measured +it never reads it +0 +0$`, `^error +1 +1$`, `^P term {40,}4$`, `^control +1 +1 +4$`)
-	u.at("65s").sees(`^measured .* nothing: it is down$`, `^control .* 0.8, where it was left$`, `^P term$`)
+	u.at("65s").sees(`^measured .* nothing: it is down$`, `^control .* 0.8, unchanged$`, `^P term$`)
 }
 
 // The open loop's output is 1 − exp(−t/10s), which is within 2% after 10s × ln 50.
@@ -51,7 +51,7 @@ func TestStepsTellTheStoryOfWindup(t *testing.T) {
 		}
 	}
 	want := []string{
-		"In the timeline: target is set to 1.", "The output passes the target.", "none finds an error of -0.193: P -0.965, I 2.16 make 1.19.",
+		"In the timeline: target is set to 1.", "The output passes the target.", "none measures an error of -0.193: P -0.965, I 2.16 make 1.19.",
 		"The output is furthest from the target, at 1.19.", "The output settles within 2% of the target.",
 	}
 	if !slices.Equal(story, want) {

@@ -70,7 +70,7 @@ func (m *model) drawLog(l layout) []string {
 	case m.log.filter != "":
 		title.add(term.Warn, "with “"+m.log.filter+"” ")
 	case k.Fleet != nil && k.Fleet.Abridged:
-		title.add(term.Dim, "without any one cluster's events: --cluster NAME has those ")
+		title.add(term.Dim, "without per-cluster events: use --cluster NAME ")
 	case m.IsCutShort():
 		title.add(term.Warn, "(the recording was full at "+m.When(m.Horizon())+") ")
 	case k.hasIdle:
@@ -115,7 +115,7 @@ func (m *model) search(way direction) {
 }
 
 func (m *model) askFilter() {
-	m.ask("Show only the events with", m.log.filter, "nothing shows them all", withoutCommand(func(text string) error {
+	m.ask("Show only the events with", m.log.filter, "leave it empty to show all events", withoutCommand(func(text string) error {
 		m.log.filter = text
 		m.log.refilter(m.runIndex)
 		return nil

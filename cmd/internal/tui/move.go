@@ -93,7 +93,7 @@ func (m *model) stepReconcile(way direction) {
 			return
 		}
 	}
-	what := pick(k.hasIdle, " reconcile but idle ones.", " reconcile.")
+	what := pick(k.hasIdle, " reconcile, except idle ones.", " reconcile.")
 	if k.decider != "" {
 		what = pick(k.hasIdle, " decision that differs.", " decision.")
 	}

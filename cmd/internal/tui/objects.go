@@ -48,7 +48,7 @@ func (m *model) pickObject() {
 	}
 	u.items = append(u.items, m.entityItems(c, record.AsMarks, record.WhenUnhealthy)...)
 	if u.items == nil {
-		m.notice = pick(k.IsFleet(), "A large fleet's objects are not kept: --cluster NAME has one cluster's.", "There are no objects.")
+		m.notice = pick(k.IsFleet(), "A large fleet's objects are not recorded: use --cluster NAME to see one cluster's.", "There are no objects.")
 		return
 	}
 	m.dialog = u
@@ -63,7 +63,7 @@ func (m *model) entityItems(c column, displays ...record.Display) (items []item)
 		}
 		label := pick(e.Kind.Name == e.Name, e.Name, e.Kind.Name+" "+e.Name)
 		items = append(items, item{label: label, detail: e.Words(), style: pick(e.Health == record.Healthy, term.Dim, healthStyle(e.Health)), choose: func() tea.Cmd {
-			m.page(label+", in truth", func(width int) []term.Line { return fold(c.describe(e), width) })
+			m.page(label+", actual state", func(width int) []term.Line { return fold(c.describe(e), width) })
 			return nil
 		}})
 	}
@@ -125,7 +125,7 @@ func compare(stored, cached *record.Version, watched bool, width int) []term.Lin
 	line := func(style term.Style, mark, name, left, right string) term.Line {
 		return term.Line{Style: style, Text: mark + term.Left(term.Shorten(name, nameWidth-1), nameWidth) + term.Left(term.Shorten(left, side-1), side) + right}
 	}
-	lines := []term.Line{line(term.Bold, "  ", "", "in the store", pick(watched, "in the cache", "(it has no cache)"))}
+	lines := []term.Line{line(term.Bold, "  ", "", "API server", pick(watched, "cache", "(it has no cache)"))}
 	for _, path := range paths {
 		a, b := valueOf(store, path), valueOf(cache, path)
 		if differs := watched && a != b; differs {

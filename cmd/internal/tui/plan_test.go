@@ -20,6 +20,6 @@ func TestSlowestFollowsOneMemberOfAFleet(t *testing.T) {
 	s := r.Lanes[0].Fleet.Slowest
 	u := newUser(t, Options{Run: r}, 120, 40).sees("^slowest +none yet")
 	u.at(s.From.Exact()).sees("^slowest +" + s.Cluster + " awaits a write")
-	u.at(s.Answered.Exact()).sees("^slowest +" + s.Cluster + " is on its way")
+	u.at(s.Answered.Exact()).sees("^slowest +" + s.Cluster + " is recovering")
 	u.keys("end").sees("^slowest +" + s.Cluster + " took " + (s.To - s.From).String())
 }

@@ -14,7 +14,7 @@ func (c column) inFlight(rows int) []cell {
 	n := len(c.Held) + len(c.InFlight)
 	switch {
 	case len(c.Loop.Watches) == 0:
-		cells[0] = newCell(term.Dim, "it has no watch")
+		cells[0] = newCell(term.Dim, "no watch")
 	case len(c.Stops) > 0:
 		state := watchState(c.Stops[0])
 		cells[0] = newCell(term.Warn, fmt.Sprintf("%d; the watch is %s", n, state), fmt.Sprintf("%d, %s", n, state))
@@ -44,7 +44,7 @@ func (c column) queue() cell {
 		left := c.Down.At + c.Down.Wait - c.Now
 		return newCell(term.Warn, "down; restarts in "+left.String(), "restart "+left.String())
 	case c.Down != nil:
-		return newCell(term.Warn, "down for good")
+		return newCell(term.Warn, "down to the end")
 	case len(c.Waiting) > 0:
 		return newCell(term.Plain, record.Plural(len(c.Waiting), "event"))
 	case slices.ContainsFunc(c.Keys, func(k replay.Key) bool { return k.Due }):

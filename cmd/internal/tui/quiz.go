@@ -74,7 +74,7 @@ func (q *quiz) ask(m *model) {
 	x := q.open[0]
 	m.lane, m.playing = x.lane, false
 	m.keepLaneInView()
-	m.ask(x.text, "", x.answer.help+" Esc gives up.", withoutCommand(func(text string) error {
+	m.ask(x.text, "", x.answer.help+" Esc skips it.", withoutCommand(func(text string) error {
 		right, problem := x.answer.judge(text)
 		if problem != nil {
 			return problem
@@ -96,7 +96,7 @@ func (q *quiz) reveal(m *model, right bool, otherwise string) {
 		if q.hides() && !m.cursor.Before(q.open[0].at) {
 			q.ask(m)
 		} else {
-			m.notice = "Now step on, and watch it happen."
+			m.notice = "Now step forward, and watch it happen."
 		}
 		return nil
 	}}

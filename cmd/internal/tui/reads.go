@@ -90,7 +90,7 @@ func (c column) readCell(e *record.Event) cell {
 		return newCell(style, long+at, long, pick(len(r.Versions) == 0, "no ", "")+e.Name+", "+from+pick(e.IsAnomaly(), " ≠", ""))
 	case r.Value != r.Truth:
 		truth := " ≠ " + record.Number(r.Truth)
-		return newCell(style, long, value+" "+from+truth+" in truth", value+" "+from+truth)
+		return newCell(style, long, value+" "+from+truth+" actual", value+" "+from+truth)
 	case e.Kind != "":
 		count := record.Count(int(r.Value), e.Kind) + " " + from
 		return newCell(style, long+at, count+at, count, value+" "+from)

@@ -57,7 +57,7 @@ func (m *model) written(msg writtenMsg) {
 		m.notice = msg.err.Error()
 	default:
 		m.playing = false
-		m.askYesNo(msg.path+" exists. Overwrite it?", "y overwrite|n keep", msg.path+" is left as it was.", func() tea.Cmd {
+		m.askYesNo(msg.path+" exists. Overwrite it?", "y overwrite|n keep", msg.path+" was not changed.", func() tea.Cmd {
 			return write(msg.path, overwrite, bytesWriter(msg.data))
 		})
 	}
@@ -72,9 +72,9 @@ func (m *model) askSave() {
 	if m.refuseTestRecording("save it as a scenario") || m.busy() {
 		return
 	}
-	m.ask("Save the experiment as", m.fileName(experiment.FileSuffix), "`loopsim run` on it gives this run again.", func(path string) (tea.Cmd, error) {
+	m.ask("Save the experiment as", m.fileName(experiment.FileSuffix), "`loopsim run` on that file repeats this run.", func(path string) (tea.Cmd, error) {
 		if path == "" {
-			return nil, errors.New("give a file's name, or press Esc")
+			return nil, errors.New("enter a file name, or press Esc")
 		}
 		trial, err := m.currentTrial()
 		if err != nil {

@@ -28,7 +28,7 @@ func TestOverloadAndBoundsAreShown(t *testing.T) {
 
 func TestAnAutoscalerWithNoMetricsSaysSo(t *testing.T) {
 	u := start(t, scaled("10m", `{at: 1m, sensorOutage: {sensor: cpu, for: 5m}}`)).keys("d right")
-	u.sees(`^The reconcile failed: the metrics API does not answer`, `^wants +it cannot say: the metrics API`)
+	u.sees(`^The reconcile failed: the metrics API does not answer`, `^wants +no decision: the metrics API`)
 	u.at("5m").sees(`^measured +50%, 4m15s old`).at("7m").sees(`^wants +no change`)
 }
 

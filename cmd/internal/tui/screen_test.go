@@ -140,7 +140,7 @@ func TestAPodOnADeadNodeIsNotShownAsReady(t *testing.T) {
 	u.keys("g").enter("29s").sees(`^Pods +● db-0  ● db-1  ● db-2$`)
 	u.keys("g").enter("31s").sees(`^Pods +● db-0  ● db-1  † db-2$`, `^unhealthy +node-3: dead`)
 	u.send(tea.WindowSizeMsg{Width: 160, Height: 50})
-	u.sees(`† db-2 dead, and still listed as Ready`).keys("g").enter("81s").sees(`! db-2 NodeLost`)
+	u.sees(`† db-2 dead, but still listed as Ready`).keys("g").enter("81s").sees(`! db-2 NodeLost`)
 }
 
 func TestARestartForgetsWhatWasRead(t *testing.T) {

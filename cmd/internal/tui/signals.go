@@ -201,7 +201,7 @@ func (c column) measured(s record.Signal) cell {
 // fleetSections are the rows of lanes that have too many clusters to list.
 func fleetSections(t *runIndex) (sections []section) {
 	for _, s := range t.FleetSignals() {
-		sections = append(sections, signalRow(essential, s.Title(), s, column.sum))
+		sections = append(sections, signalRow(essential, t.Total(s, s.Title()), s, column.sum))
 	}
 	if t.any(func(k *laneIndex) bool { return k.slowestCluster() != nil }) {
 		sections = append(sections, rowOf(important, "slowest", column.slowest))
@@ -226,7 +226,7 @@ func (c column) slowest() cell {
 		took := (s.To - s.From).String()
 		return newCell(term.Plain, s.Cluster+" took "+took, s.Cluster+" "+took)
 	case c.Now >= s.Answered:
-		return newCell(term.Warn, s.Cluster+" is on its way", s.Cluster+" on its way")
+		return newCell(term.Warn, s.Cluster+" is recovering", s.Cluster+" recovering")
 	case s.Unwatched:
 		return newCell(term.Bad, s.Cluster+" is not watched", s.Cluster+" unwatched")
 	default:

@@ -13,7 +13,7 @@ func TestWhatIfNeedsTheTest(t *testing.T) {
 
 func TestATrialsCacheIsSetBesideItsStore(t *testing.T) {
 	u := start(t, trial).keys("d").sees(`^cache +lacks Pod web-\w+; the Pod watch is stalled`, "≠ not in the cache")
-	u.keys("d r").sees("^Pools +● web", "^Pods +● web-.*● web-.*● web-", "^read +lists 0 Pods in a STALE cache; the store has 1")
+	u.keys("d r").sees("^Pools +● web", "^Pods +● web-.*● web-.*● web-", "^read +lists 0 Pods in a STALE cache; the API server has 1")
 	u.keys("v").sees("^cache +up to date").keys("w").sees("converges", "the Pod watch stalls")
 }
 

@@ -106,7 +106,7 @@ func (m *model) note(s *replay.State) []string {
 	case s.Entry != nil:
 		text = m.Short(s.Entry.At) + ": " + m.entriesAt(k, s.Entry)
 	case s.Position > 0:
-		text = "Nothing has disturbed it yet."
+		text = "No disturbance yet."
 	}
 	lines, rows := term.Wrap(text, m.width), make([]string, noteRows)
 	for i := range min(len(lines), noteRows) {

@@ -115,14 +115,14 @@ func (m *model) pickAction() {
 		m.notice = formatInputError(err)
 		return
 	}
-	u := &menu{title: "Inject at " + m.Tick(at) + ", in every lane"}
+	var items []item
 	for _, t := range actions {
-		u.items = append(u.items, item{label: t.Name, detail: t.Doc, about: t.Doc, style: term.Dim, choose: func() tea.Cmd {
+		items = append(items, item{label: t.Name, detail: t.Doc, about: t.Doc, style: term.Dim, choose: func() tea.Cmd {
 			m.askAction(t, at)
 			return nil
 		}})
 	}
-	m.dialog = u
+	m.dialog = newFilterMenu("Inject at "+m.Tick(at)+", in every lane", items)
 }
 
 func (m *model) askAction(action experiment.Action, at record.Time) {
@@ -140,7 +140,7 @@ func (m *model) pickSetting() {
 		m.notice = formatInputError(err)
 		return
 	}
-	u := &menu{title: "Change an option of " + m.selected().Name + ", or of the world"}
+	u := &menu{title: "Change an option of " + m.selected().Name + ", or of the scenario"}
 	for _, s := range settings {
 		u.items = append(u.items, item{label: s.Path, detail: cmp.Or(s.Value, "-"), about: s.Topic.Doc, choose: func() tea.Cmd {
 			m.ask(s.Path, s.Value, s.Topic.Facts(), func(text string) (tea.Cmd, error) {
@@ -161,7 +161,7 @@ func (m *model) leaveLesson() {
 		m.pickLesson()
 		return
 	}
-	m.askYesNo("Opening another lesson discards your changes; S saves them. Go on?", "y open|n stay", "", func() tea.Cmd {
+	m.askYesNo("Opening another lesson discards your changes; S saves them. Continue?", "y open|n stay", "", func() tea.Cmd {
 		m.pickLesson()
 		return nil
 	})
@@ -183,12 +183,12 @@ func (m *model) pickLesson() {
 
 // refuseTestRecording reports whether the run is a recording of a Go test, which cannot be rerun. If so, it shows a page
 // that explains this.
-func (m *model) refuseTestRecording(deed string) bool {
+func (m *model) refuseTestRecording(verb string) bool {
 	if m.HasScenario() {
 		return false
 	}
 	m.page("This needs the test", func(width int) []term.Line {
-		lines := term.Paragraph(term.Plain, "This is a recording of a Go test. Only the test has the reconciler, so the stepper cannot "+deed+
+		lines := term.Paragraph(term.Plain, "This is a recording of a Go test. Only the test has the reconciler, so the stepper cannot "+verb+
 			". Change the Faults or the Steps of its Scenario, or the file that it replays.", 0, width)
 		words, command, _ := strings.Cut(m.HowToReplay(), "\n")
 		lines = append(append(lines, term.Line{}), term.Paragraph(term.Plain, words, 0, width)...)

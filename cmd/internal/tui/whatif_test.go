@@ -56,7 +56,7 @@ func TestEveryActionCanBeInjectedAndLeavesThePast(t *testing.T) {
 	} {
 		u := start(t, c.scenario).at(c.at)
 		var names []string
-		for _, it := range u.keys("i").dialog.(*menu).items {
+		for _, it := range u.keys("i").dialog.(*filterMenu).items {
 			names = append(names, it.label)
 		}
 		u.keys("esc")

@@ -49,7 +49,7 @@ func (r Readings) String() string {
 		parts = []string{"no sample yet"}
 	}
 	if r.Failing {
-		parts = append(parts, "and the sensor is out")
+		parts = append(parts, "and the sensor has failed")
 	}
 	return strings.Join(parts, ", ")
 }

@@ -19,9 +19,9 @@ type Growth struct {
 // Fields declares the options.
 func (g *Growth) Fields() []decl.Field {
 	return []decl.Field{
-		decl.Option("threshold", decl.Percentage(&g.Threshold, 1, 100), "80%", "How full a disk may get before it is grown."),
-		decl.Option("growBy", decl.SizeOrShare(&g.bytes, &g.share), "50%", "How much larger it is then made."),
-		decl.Option("maxSize", decl.Size(&g.maxSize), "1Ti", "It is never grown past this."),
+		decl.Option("threshold", decl.Percentage(&g.Threshold, 1, 100), "80%", "How full a disk may get before it is expanded."),
+		decl.Option("growBy", decl.SizeOrShare(&g.bytes, &g.share), "50%", "How much the disk is then expanded."),
+		decl.Option("maxSize", decl.Size(&g.maxSize), "1Ti", "The disk is never expanded beyond this size."),
 	}
 }
 
@@ -32,7 +32,7 @@ func (g *Growth) MaxSize() int64 { return g.maxSize }
 func (g *Growth) Next(ctx *client.Context, size int64) int64 {
 	if size >= g.maxSize {
 		ctx.Decline("max-size", func() string {
-			return "would not grow the disk past its maxSize of " + decl.RoundSize(float64(g.maxSize))
+			return "would not expand the disk beyond its maxSize of " + decl.RoundSize(float64(g.maxSize))
 		})
 	}
 	step := math.Ceil((float64(g.bytes)+g.share*float64(size))/decl.MiB) * decl.MiB

@@ -9,7 +9,7 @@ import (
 	"github.com/loopsim/loopsim/sim/kube/client"
 )
 
-var errTaken = errors.New("the last cluster of this name has yet to be collected")
+var errTaken = errors.New("the previous cluster with this name has not been garbage collected yet")
 
 // Adopt makes a cluster the owner of every object that has the cluster's label and no owner.
 // It returns the instance that the primary's Service selects, if there is one.

@@ -30,12 +30,12 @@ func (x *extent) fields(kind decl.Field) []decl.Field {
 	return []decl.Field{
 		kind,
 		decl.Option("count", decl.Count(&x.Count, 0, 1_000_000).OnSet(func() { x.HasCount = true }), "",
-			"How many are hit. It is 1 if neither for nor probability is given."),
+			"How many events or calls are affected. It is 1 if neither for nor probability is given."),
 		decl.Option("probability", decl.Probability(&x.Probability).OnSet(func() { x.HasProbability = true }), "",
-			"The chance that each is hit; otherwise all are."),
+			"The probability that each one is affected. By default, all are."),
 		decl.Option("for", plant.Span(&x.Lasts).OnSet(func() { x.HasEnd = true }), "", "How long the fault lasts."),
-		decl.Option("object", decl.Text(&x.object), "", "Only those about the object of this name."),
-		decl.Option("nth", decl.Count(&x.nth, 1, 1_000_000), "1", "Which of those that match is the first to be hit, from 1."),
+		decl.Option("object", decl.Text(&x.object), "", "Affects only the object with this name."),
+		decl.Option("nth", decl.Count(&x.nth, 1, 1_000_000), "1", "The number of the first match to be affected, counting from 1."),
 	}
 }
 
@@ -100,8 +100,8 @@ type calls struct {
 }
 
 func (c *calls) fields() []decl.Field {
-	verb := decl.Option("verb", kube.VerbType(&c.verbs), "any", "Which calls. A status write is a patch, but the operator's is an update; a command to Postgres is an exec, as is a notification.")
-	kind := decl.Option("kind", c.kindType(&c.kind, CallKinds()), "any", "Of which kind of object. Postgres is the calls to instances, Cloud those to the cloud, and LeaderLease those of an election: any leaves all three out.")
+	verb := decl.Option("verb", kube.VerbType(&c.verbs), "any", "Which calls. A status write is a patch, except that the operator uses an update. A command to Postgres is an exec, and so is a notification.")
+	kind := decl.Option("kind", c.kindType(&c.kind, CallKinds()), "any", "The kind of object. Postgres means calls to instances, Cloud means calls to the cloud, and LeaderLease means leader election calls. The value any excludes these three.")
 	return append([]decl.Field{verb}, c.extent.fields(kind)...)
 }
 
@@ -127,8 +127,8 @@ func (a *failCalls) Type() decl.Type {
 		is(kube.ErrConflict, "409"), is(kube.ErrNotFound, "404"), is(kube.ErrAlreadyExists), is(kube.ErrInvalid, "422"))
 	return decl.Mapping(func() []decl.Field {
 		return append(a.fields(),
-			decl.Option("error", errors, "InternalError", "What the controller is told."),
-			decl.Option("applied", decl.Bool(&a.applied), "false", "If true the write lands, and only its reply is lost."))
+			decl.Option("error", errors, "InternalError", "The error that the controller receives."),
+			decl.Option("applied", decl.Bool(&a.applied), "false", "If true, the write succeeds, and only its reply is lost."))
 	})
 }
 
@@ -138,7 +138,7 @@ func (a *failCalls) Apply(s plant.Stage) {
 
 func (a *failCalls) Describe() string {
 	if a.applied {
-		return a.describe(a.noun(), "lands but returns "+string(a.err), "land but return "+string(a.err))
+		return a.describe(a.noun(), "succeeds but returns "+string(a.err), "succeed but return "+string(a.err))
 	}
 	return a.describe(a.noun(), "fails with "+string(a.err), "fail with "+string(a.err))
 }
@@ -150,7 +150,7 @@ type slowCalls struct {
 
 func (a *slowCalls) Type() decl.Type {
 	return decl.Mapping(func() []decl.Field {
-		return append(a.fields(), decl.Required("latency", decl.Delay(&a.latency), "How long such a call takes, there and back."))
+		return append(a.fields(), decl.Required("latency", decl.Delay(&a.latency), "The round-trip time of an affected call."))
 	})
 }
 
@@ -196,7 +196,7 @@ func (p *portable) kindType(kind **kube.Kind, usual []*kube.Kind) decl.Type {
 }
 
 func (p *portable) kindField(kind **kube.Kind, usual []*kube.Kind) decl.Field {
-	return decl.Option("kind", p.kindType(kind, usual), "any", "Of which kind of object.")
+	return decl.Option("kind", p.kindType(kind, usual), "any", "The kind of object.")
 }
 
 // kindWord is a kind's name and a space, or nothing for every kind.

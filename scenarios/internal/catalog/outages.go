@@ -40,7 +40,7 @@ type stallWatch struct{ watchFault }
 
 func (a *stallWatch) Type() decl.Type {
 	return decl.Mapping(func() []decl.Field {
-		return []decl.Field{a.kindField(&a.kind, api.Kinds), decl.Required("for", plant.Span(&a.lasts), "How long events wait.")}
+		return []decl.Field{a.kindField(&a.kind, api.Kinds), decl.Required("for", plant.Span(&a.lasts), "How long events are delayed.")}
 	})
 }
 
@@ -71,7 +71,7 @@ const theLeader, allProcesses = 0, -1
 
 func (p *process) field() decl.Field {
 	which := decl.Count(&p.which, 1, 1000).OrWord("leader", func() { p.which = theLeader }).OrWord("all", func() { p.which = allProcesses })
-	return decl.Option("copy", which, "leader", "Which of its processes, from 1. With no election, the leader is the first that is acting.")
+	return decl.Option("copy", which, "leader", "Which of the controller's processes, counting from 1. Without leader election, the leader is the first active one.")
 }
 
 func (p *process) name() string {
@@ -107,7 +107,7 @@ type pauseController struct {
 
 func (a *pauseController) Type() decl.Type {
 	return decl.Mapping(func() []decl.Field {
-		return []decl.Field{decl.Required("for", plant.Span(&a.lasts), "How long it is frozen."), a.field()}
+		return []decl.Field{decl.Required("for", plant.Span(&a.lasts), "How long the controller is frozen."), a.field()}
 	}).Short("for")
 }
 
@@ -123,8 +123,8 @@ type crashController struct {
 func (a *crashController) Type() decl.Type {
 	return decl.Mapping(func() []decl.Field {
 		return []decl.Field{
-			decl.Option("for", plant.Span(&a.down), "0s", "How long it is down."),
-			decl.Option("staleBy", decl.Duration(&a.staleBy), "0s", "Its informers restart on an API server that is this far behind, and then catches up. Live reads are not affected. From client-go 0.35, this happens only if the client falls back from a streaming list."),
+			decl.Option("for", plant.Span(&a.down), "0s", "How long the controller is down."),
+			decl.Option("staleBy", decl.Duration(&a.staleBy), "0s", "The informers restart against an API server that is this far behind, and that then catches up. Live reads are not affected. From client-go 0.35, this happens only if the client falls back from a streaming list."),
 			a.field(),
 		}
 	})
@@ -136,7 +136,7 @@ func (a *crashController) Describe() string {
 	case 0:
 		what = a.name() + " crashes and restarts"
 	case sim.Never:
-		return a.name() + " crashes for good"
+		return a.name() + " crashes and never restarts"
 	default:
 		what = a.name() + " crashes, and is down" + plant.Lasting(a.down)
 	}
@@ -159,7 +159,7 @@ type apiOutage struct {
 
 func (a *apiOutage) Type() decl.Type {
 	return decl.Mapping(func() []decl.Field {
-		return []decl.Field{decl.Required("for", plant.Span(&a.lasts), "How long it lasts. Watches then resume after their backoff, with no relist.")}
+		return []decl.Field{decl.Required("for", plant.Span(&a.lasts), "How long the outage lasts. Watches then resume after their backoff, with no relist.")}
 	})
 }
 

@@ -23,8 +23,8 @@ func (a *sensorOutage) Type() decl.Type {
 	return decl.Mapping(func() []decl.Field {
 		return []decl.Field{
 			decl.Required("sensor", decl.Word(&a.sensor, sensorNames()...),
-				"Which. With health, every question about an instance's health or settings fails too; with disk, df. With cpu, reads fail. The ready and output sensors keep their last value."),
-			decl.Option("mode", mode, "error", "Whether a question fails at once, or waits for its timeout."),
+				"Which sensor. With health, every query of an instance's health or settings also fails; with disk, df also fails. With cpu, reads fail. The ready and output sensors keep their last value."),
+			decl.Option("mode", mode, "error", "Whether a query fails at once, or waits for its timeout."),
 			decl.Required("for", plant.Span(&a.lasts), "How long it lasts."),
 		}
 	})

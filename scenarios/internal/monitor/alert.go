@@ -159,15 +159,15 @@ func (a *alert) describeWorst(m *Monitor, i int) string {
 		if len(slices.Collect(m.underTest)) > 1 {
 			return "at every scrape, at least one of the processes answered"
 		}
-		return "at every scrape some process was up, which is all that it asks"
+		return "at every scrape some process was up, and the alert checks nothing else"
 	case a.kind() == record.OnCondition && value == 1 && a.Window > 0:
 		return a.condition + " was never False for a whole window"
 	case a.kind() == record.OnCondition && value == 1:
 		return a.condition + " was True at every scrape"
 	case a.kind() == record.OnErrors && value == 0:
-		return "no scrape found a failed pass"
+		return "no scrape found a failed reconcile"
 	case a.kind() == record.OnLongReconcile && value == 0:
-		return "no scrape found a pass that had taken any time"
+		return "no scrape found a reconcile that had taken any time"
 	default:
 		return "at worst, " + a.describe(m, i)
 	}
@@ -177,13 +177,13 @@ func (a *alert) describeWorst(m *Monitor, i int) string {
 func (a *alert) describe(m *Monitor, i int) string {
 	switch value := a.instances[i].value; {
 	case a.kind() == record.OnErrors && a.perSecond:
-		return record.Number(value) + " passes a second had failed"
+		return record.Number(value) + " reconciles a second had failed"
 	case a.kind() == record.OnErrors:
-		return record.Number(100*value) + "% of passes had failed"
+		return record.Number(100*value) + "% of reconciles had failed"
 	case a.kind() == record.OnP99:
-		return "the p99 of a pass was " + record.FromSeconds(value).String()
+		return "the p99 reconcile time was " + record.FromSeconds(value).String()
 	case a.kind() == record.OnLongReconcile:
-		return "a pass was " + record.FromSeconds(value).String() + " old"
+		return "a reconcile was " + record.FromSeconds(value).String() + " old"
 	case a.kind() == record.OnDown:
 		return "no process answered"
 	}

@@ -39,14 +39,14 @@ func (r *Rule) Declare() decl.Type {
 	names := decl.Names(api.AllTrue.Written(), func(c api.NamedCondition) string { return c.Type })
 	return decl.Mapping(func() []decl.Field {
 		return []decl.Field{
-			decl.Required("name", decl.Text(&r.Name).Where(checkName), "Its name. The metric alerts.NAME is when it first fired, or never."),
-			watch(record.OnErrors, r.errorRate(), "It holds while more than this share of the passes that ended in the window failed, as in 10%; or more than so many a second, as in 0.1/s."),
-			watch(record.OnP99, decl.Period(&r.time), "It holds while the 99th percentile of the passes that ended in the window, as the histogram's buckets give it, is above this."),
-			watch(record.OnCondition, decl.Word(&r.condition, names...), "It holds while some cluster's status says that this condition is False, and has said nothing else in the window."),
-			watch(record.OnLongReconcile, decl.Period(&r.time), "It holds while a pass that is under way is older than this."),
-			watch(record.OnDown, decl.Word(new(string), "all"), "It holds while none of the controller's processes answers a scrape."),
-			decl.Option("window", Millis(decl.Period(&r.Window)), "", "How far back it looks. By default it is 5m for errorRate and reconcileP99; the others look only at the last scrape."),
-			decl.Option("for", Millis(decl.Duration(&r.For)), "0s", "How long it must hold, at every scrape, before it fires. Until then it is pending."),
+			decl.Required("name", decl.Text(&r.Name).Where(checkName), "The alert's name. The metric alerts.NAME is when it first fired, or never."),
+			watch(record.OnErrors, r.errorRate(), "The alert is active while more than this share of the reconciles that ended in the window failed, as in 10%, or more than this many per second, as in 0.1/s."),
+			watch(record.OnP99, decl.Period(&r.time), "The alert is active while the 99th percentile of the reconciles that ended in the window, computed from the histogram's buckets, is above this."),
+			watch(record.OnCondition, decl.Word(&r.condition, names...), "The alert is active while some cluster's status has had this condition False for the whole window."),
+			watch(record.OnLongReconcile, decl.Period(&r.time), "The alert is active while a reconcile in progress is older than this."),
+			watch(record.OnDown, decl.Word(new(string), "all"), "The alert is active while none of the controller's processes answers a scrape."),
+			decl.Option("window", Millis(decl.Period(&r.Window)), "", "The period that the alert covers. By default it is 5m for errorRate and reconcileP99; the others use only the last scrape."),
+			decl.Option("for", Millis(decl.Duration(&r.For)), "0s", "How long the alert must be active, at every scrape, before it fires. Until then it is pending."),
 		}
 	}).Checked(r.check)
 }
@@ -77,9 +77,9 @@ func (r *Rule) errorRate() decl.Type {
 		number, isShare := strings.CutSuffix(strings.TrimSpace(text), "%")
 		switch percent, problem := decl.ParseNumber(strings.TrimSpace(number)); {
 		case problem != nil || !isShare:
-			return "", &decl.Problem{What: fmt.Sprintf("%q is neither a share nor a rate", text), Hint: "write 10% for a share of the passes, or 0.1/s for errors a second"}
+			return "", &decl.Problem{What: fmt.Sprintf("%q is neither a share nor a rate", text), Hint: "write 10% for a share of the reconciles, or 0.1/s for errors a second"}
 		case percent < 0 || percent >= 100:
-			return "", &decl.Problem{What: "no share could be above it, or none below", Hint: "give one from 0% to under 100%"}
+			return "", &decl.Problem{What: "this share is out of range", Hint: "give one from 0% to under 100%"}
 		default:
 			r.limit = percent / 100
 			return strconv.FormatFloat(percent, 'f', -1, 64) + "%", nil
@@ -90,13 +90,13 @@ func (r *Rule) errorRate() decl.Type {
 func (r *Rule) check() *decl.Problem {
 	switch {
 	case len(r.kinds) == 0:
-		return &decl.Problem{What: "this alert watches nothing", Hint: "add errorRate, reconcileP99, conditionFalse, longestPass or down"}
+		return &decl.Problem{What: "this alert has no condition", Hint: "add errorRate, reconcileP99, conditionFalse, longestPass or down"}
 	case len(r.kinds) > 1:
-		return &decl.Problem{Key: string(r.kinds[1]), What: fmt.Sprintf("this alert watches %s already", r.kind()), Hint: "make a second alert of it"}
+		return &decl.Problem{Key: string(r.kinds[1]), What: fmt.Sprintf("this alert already checks %s", r.kind()), Hint: "move this to a second alert"}
 	case r.kind() == record.OnP99 && r.time >= lastBucket*time.Second:
 		return &decl.Problem{Key: string(record.OnP99), What: "the histogram's last bucket ends at 1m, so no percentile is above that", Hint: "give a shorter time, or use longestPass"}
 	case r.Window > 0 && (r.kind() == record.OnLongReconcile || r.kind() == record.OnDown):
-		return &decl.Problem{Key: "window", What: string(r.kind()) + " looks only at the last scrape", Hint: "use for"}
+		return &decl.Problem{Key: "window", What: string(r.kind()) + " uses only the last scrape", Hint: "use for"}
 	}
 	if r.Window == 0 && r.TakesRates() {
 		r.Window = defaultWindow
@@ -123,16 +123,16 @@ func (r *Rule) Describe() record.Alert {
 	a := record.Alert{Name: r.Name, Watch: r.kind(), Window: record.Time(r.Window), For: record.Time(r.For)}
 	switch r.kind() {
 	case record.OnErrors:
-		a.When = "over " + record.Number(100*r.limit) + "% of passes fail"
+		a.When = "over " + record.Number(100*r.limit) + "% of reconciles fail"
 		if r.perSecond {
-			a.When = "over " + record.Number(r.limit) + " passes a second fail"
+			a.When = "over " + record.Number(r.limit) + " reconciles a second fail"
 		}
 	case record.OnP99:
-		a.When = "the p99 of a pass is over " + decl.FormatDuration(r.time)
+		a.When = "the p99 reconcile time is over " + decl.FormatDuration(r.time)
 	case record.OnCondition:
 		a.When = r.condition + " is False"
 	case record.OnLongReconcile:
-		a.When = "a pass is older than " + decl.FormatDuration(r.time)
+		a.When = "a reconcile is older than " + decl.FormatDuration(r.time)
 	case record.OnDown:
 		a.When = "no process answers"
 	}

@@ -121,7 +121,7 @@ func (r *reader) dates(cells []rawTimestamp) ([]time.Time, *Problem) {
 	}
 	if len(readings) == 0 {
 		row := r.body[furthest]
-		return nil, &Problem{row.line, quote(r.timeText(row)) + " is not on the calendar, read as the column's other times are",
+		return nil, &Problem{row.line, quote(r.timeText(row)) + " is not a valid date in the format of the column's other times",
 			"correct it, or say how dates are written with dates: day-first, month-first or year-first"}
 	}
 	for _, likely := range []func(parsedDates) bool{r.meetsStart, isUnbroken} {

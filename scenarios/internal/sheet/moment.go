@@ -47,7 +47,7 @@ func ParseMoment(text string) (Moment, *decl.Problem) {
 // inNamedZone places a moment in the zone that it names.
 func inNamedZone(t time.Time, s rawTimestamp) (Moment, *decl.Problem) {
 	if !strings.Contains(s.zoneName, "/") {
-		return Moment{}, &decl.Problem{What: "the zone " + s.zoneName + " has no one offset", Hint: "write UTC, an offset such as +01:00 or a name such as Europe/Berlin, or leave the zone out"}
+		return Moment{}, &decl.Problem{What: "the zone " + s.zoneName + " has no single offset", Hint: "write UTC, an offset such as +01:00 or a name such as Europe/Berlin, or leave the zone out"}
 	}
 	zone, problem := ParseZone(s.zoneName)
 	switch {

@@ -98,7 +98,7 @@ func readRows(text string, separator rune) ([]row, *Problem) {
 		case len(rows) == maxRows:
 			return nil, &Problem{line, fmt.Sprintf("this row is past the limit of %d", maxRows), exportLess}
 		case slices.ContainsFunc(cells, swallowsRows):
-			return nil, &Problem{line, "a quote opens on this line, and takes in the rows below", "close the quote, or remove it"}
+			return nil, &Problem{line, "a quote opens on this line, and includes the rows below", "close the quote, or remove it"}
 		}
 		cells = normalize(joinLabels(cells, separator))
 		if !isRule(cells) {

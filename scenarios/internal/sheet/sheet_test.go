@@ -189,8 +189,8 @@ func TestProblemsNameTheLineTheCauseAndTheHint(t *testing.T) {
 		what, hint string
 	}{
 		{"time,n\n01/02/2026 14:00,5\n", Count, Options{Start: start("14:00")}, 2, `"01/02/2026 14:00" could be 1 February 2026 or 2 January 2026`, "dates: day-first or dates: month-first"},
-		{"time,n\n13/02/2026,5\n02/14/2026,5\n", Count, Options{}, 3, `"02/14/2026" is not on the calendar`, "dates:"},
-		{"time,n\n2026-02-30 14:00,5\n2026-03-01 14:00,5\n", Count, Options{}, 2, "not on the calendar", "correct it"},
+		{"time,n\n13/02/2026,5\n02/14/2026,5\n", Count, Options{}, 3, `"02/14/2026" is not a valid date`, "dates:"},
+		{"time,n\n2026-02-30 14:00,5\n2026-03-01 14:00,5\n", Count, Options{}, 2, "not a valid date", "correct it"},
 		{"time,n\n14:0,4\n14:01,5\n14:02,5\n", Count, Options{}, 2, `"14:0" is not a time`, "14:05"},
 		{"time,n\n14:00,4\n14:01,5\n14:61,5\n", Count, Options{}, 4, `"14:61" is not a time`, "14:05"},
 		{"time,n\nl4:00,4\n14:01,5\n14:02,5\n", Count, Options{}, 2, `"l4:00" is not a time`, "14:05"},
@@ -202,7 +202,7 @@ func TestProblemsNameTheLineTheCauseAndTheHint(t *testing.T) {
 		{"time,n\n46374,4\n46375,5\n", Count, Options{}, 2, "spreadsheet's date", "times: serial"},
 		{"time,n\n1797599100,4\n1797599160000,5\n", Count, Options{}, 3, "not a Unix time", "correct it"},
 		{"time,n\n2026-12-17 13:00,4\n2026-12-18 15:00,5\n", Count, Options{Start: start("14:00")}, 2, "14:00 on more than one day", "2026-12-17 14:00"},
-		{"a,b\n5,4\n9,5\n2,2\n", Count, Options{}, 1, "no column is headed as times", "timeColumn"},
+		{"a,b\n5,4\n9,5\n2,2\n", Count, Options{}, 1, "no column has a time heading", "timeColumn"},
 		{"time,n\n14:00,5\n14:01,\"1,234\"\n", Count, Options{}, 3, `"1,234" could be 1234 or 1.234`, "decimal: point for 1234"},
 		{"time;n\n14:00;1.234\n", Count, Options{}, 2, "could be 1.234 or 1234", "decimal: comma for 1234"},
 		{"time;n\n14:00;1.5\n14:01;2,5\n", Count, Options{}, 3, `"2,5" is written for a decimal comma`, "one way"},
@@ -243,7 +243,7 @@ func TestAnAssumptionEarnsAWarning(t *testing.T) {
 	}{
 		{"time,v\n0,1 B/s\n60,2 B/s\n", "14:00", "0=1 60=2", `"60" has no unit, and is read as seconds`},
 		{"time,v\n1797602460,1 B/s\n", "14:00", "60=1", "is 2026-12-18 14:01:00 UTC, and start has no zone"},
-		{"time,v\n14:01 CST,1 B/s\n", "14:00-06:00", "60=1", "CST has no one offset"},
+		{"time,v\n14:01 CST,1 B/s\n", "14:00-06:00", "60=1", "CST has no single offset"},
 		{"time,v\n14:00,8 Mb/s\n14:01,8 kb/s\n", "14:00", "0=1000000 60=1000", "read as bits"},
 	} {
 		s, problem := Read([]byte(c.text), Rate, Options{Start: start(c.start)})
@@ -270,7 +270,7 @@ func TestParseMoment(t *testing.T) {
 	for text, want := range map[string]string{
 		"14:00": "14:00", "2pm": "14:00", "9:05:30.25": "09:05:30.25", "14:00 UTC": "14:00Z", "2026-12-18": "2026-12-18 00:00",
 		"2026-12-18T14:00:00-05:00": "2026-12-18 14:00-05:00", "1st Dec 2026 14:00": "2026-12-01 14:00",
-		"25:00": "not a time", "14": "not a time", "Dec 18 14:00": "not a time", "14:00 CET": "no one offset", "01/02/2026 14:00": "could be 1 February",
+		"25:00": "not a time", "14": "not a time", "Dec 18 14:00": "not a time", "14:00 CET": "no single offset", "01/02/2026 14:00": "could be 1 February",
 	} {
 		if m, problem := ParseMoment(text); problem == nil && m.String() != want || problem != nil && !strings.Contains(problem.What, want) {
 			t.Errorf("%q: got %v, %v; want %s", text, m, problem, want)

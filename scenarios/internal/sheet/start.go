@@ -99,7 +99,7 @@ func (r *reader) timeZero(times []time.Time, dated bool, zone *time.Location) (t
 		}
 		clock = r.startAmong(clock, times)
 		if clock.AddDate(0, 0, 1).Before(slices.MaxFunc(times, time.Time.Compare)) {
-			return clock, &Problem{r.body[0].line, fmt.Sprintf("the rows pass %s on more than one day", r.Start),
+			return clock, &Problem{r.body[0].line, fmt.Sprintf("the rows include %s on more than one day", r.Start),
 				fmt.Sprintf("give start its date, as in %s %s", clock.Format(time.DateOnly), r.Start)}
 		}
 		start.Time, start.Dated = clock, true

@@ -160,7 +160,7 @@ func (t *table) findTime(asked string) *Problem {
 	case asked != "":
 		found := t.match(candidates, asked)
 		if len(found) != 1 {
-			return &Problem{t.header.line, fmt.Sprintf("timeColumn: %s names no one column of times", quote(asked)), "use " + t.choices(candidates)}
+			return &Problem{t.header.line, fmt.Sprintf("timeColumn: %s does not match exactly one column of times", quote(asked)), "use " + t.choices(candidates)}
 		}
 		t.time = found[0]
 	case len(named) > 0 && (len(moments) == 0 || len(candidates) == 2 || t.kinds[named[0]] == timestamp || t.isEpoch(named[0])):
@@ -170,7 +170,7 @@ func (t *table) findTime(asked string) *Problem {
 	case slices.ContainsFunc(candidates, t.isEpoch):
 		t.time = candidates[slices.IndexFunc(candidates, t.isEpoch)]
 	case len(t.header.cells) > 0 && !t.isSorted(t.time):
-		return &Problem{t.header.line, "no column is headed as times, or reads as times", "name the one that is with timeColumn: " + t.choices(candidates)}
+		return &Problem{t.header.line, "no column has a time heading, or contains times", "name the column with timeColumn: " + t.choices(candidates)}
 	}
 	t.pairDateAndClock()
 	return nil

@@ -53,7 +53,7 @@ func (r *reader) times() ([]time.Duration, *Problem) {
 	for i, s := range cells {
 		if row := r.body[i]; s.dated != cells[0].dated || (s.zone == nil) != (cells[0].zone == nil) || s.zoneName != cells[0].zoneName && s.zone == nil {
 			return nil, &Problem{row.line, fmt.Sprintf("%s does not give its date and zone as %s does, on line %d", quote(r.timeText(row)),
-				quote(r.timeText(r.body[0])), r.body[0].line), "write every time alike; if the clocks changed, add zone: with a name such as Europe/Dublin, or export in UTC"}
+				quote(r.timeText(r.body[0])), r.body[0].line), "write every time in the same format; if the clocks changed, add zone: with a name such as Europe/Dublin, or export in UTC"}
 		}
 	}
 	times, problem := r.dates(cells)
@@ -64,7 +64,7 @@ func (r *reader) times() ([]time.Duration, *Problem) {
 		crossMidnights(times)
 	}
 	if name := cells[0].zoneName; name != "" && named == nil && cells[0].zone == nil && r.Zone == nil && r.Start != nil && r.Start.Zoned {
-		r.warn(r.body[0].line, "the zone "+name+" has no one offset, and is taken to be that of start", "add zone: with its offset, such as +01:00")
+		r.warn(r.body[0].line, "the zone "+name+" has no single offset, so the zone of start is assumed", "add zone: with its offset, such as +01:00")
 	}
 	return r.fromStart(times, clockForm{dated: cells[0].dated, hasYear: cells[0].hasYear(), zoned: cells[0].zone != nil, named: named})
 }
@@ -147,7 +147,7 @@ func (r *reader) countedTimes() ([]time.Duration, *Problem) {
 	case pure && serial && (r.Times == Serial || step == 0 && slices.ContainsFunc(xs, func(x float64) bool { return x != math.Trunc(x) })):
 		return r.serialTimes(xs)
 	case r.Times == Epoch || r.Times == Serial:
-		return nil, &Problem{example.line, fmt.Sprintf("times is %s, and this column, with %s, does not read so", r.Times, cell), "correct times, or remove it"}
+		return nil, &Problem{example.line, fmt.Sprintf("times is %s, but this column, with %s, is not in that format", r.Times, cell), "correct times, or remove it"}
 	case step == 0 && serial:
 		return nil, &Problem{example.line, cell + " could be a spreadsheet's date, or a number of seconds", "add times: serial or times: seconds"}
 	case step == 0:
@@ -185,7 +185,7 @@ func (r *reader) epochTimes(xs []float64, unit time.Duration) ([]time.Duration, 
 		times[i] = time.UnixMicro(int64(math.Round(x * float64(unit) / 1e3))).In(cmp.Or(r.Zone, time.UTC))
 	}
 	if r.Start != nil && !r.Start.Zoned && r.Zone == nil {
-		r.warn(r.body[0].line, fmt.Sprintf("%s is %s UTC, and start has no zone, so it is taken to be in UTC too", quote(r.timeText(r.body[0])), times[0].Format(time.DateTime)),
+		r.warn(r.body[0].line, fmt.Sprintf("%s is %s UTC, and start has no zone, so UTC is assumed for it too", quote(r.timeText(r.body[0])), times[0].Format(time.DateTime)),
 			fmt.Sprintf("give start its zone, as in %sZ or %[1]s+01:00", r.Start))
 	}
 	return r.fromStart(times, clockForm{dated: true, hasYear: true, zoned: true})

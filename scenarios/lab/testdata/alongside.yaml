@@ -14,4 +14,4 @@ expect:
   racing: {creates: 2, replicas.peak: 5, replicas.final: 3, violates: [no-double-create]}
 
 # Sentences
-# deaf: reached 3 Pods after 20ms; the update of db at 10s woke level, and it counted live
+# deaf: reached 3 Pods after 20ms; the update of db at 10s triggered level's reconcile, which read from the API server

@@ -31,4 +31,4 @@ expect:
 
 # Sentences
 # crash-before: ended with 1 of 3 Pods; it crashed at 11.9s with the work half done, and acts only on events
-# refused: ended with 1 of 3 Pods; its Pod create call failed (InternalError), and it did not try again
+# refused: ended with 1 of 3 Pods; its Pod create call failed (InternalError), and it did not retry

@@ -25,4 +25,4 @@ expect:
   stuck-terminating: {replicas.settlingTime: 15ms, ready.settlingTime: 2m5.1s}
 
 # Sentences
-# named: ended with 1 of 2 Pods serving; the name db-1 was still taken: db-1 stayed Terminating, as the kubelet of node-2 could not confirm that it had stopped
+# named: ended with 1 of 2 Pods serving; the name db-1 was still taken: db-1 stayed Terminating, because the kubelet of node-2 could not confirm that it had stopped

@@ -32,5 +32,5 @@ expect:
   blind: {creates: 1, replicas.final: 2, violates: [converges]}
 
 # Sentences
-# tombstone: reached 2 Pods after 15s; its Pod watch was broken, and had yet to list again
+# tombstone: reached 2 Pods after 15s; its Pod watch was broken, and had not listed again yet
 # blind: ended with 2 of 3 Pods; it waited for the events of its own earlier writes

@@ -19,13 +19,13 @@ func (inf *Informer) Delay(whose string, wanted func(*kube.Object) bool) record.
 		return record.Hold{Code: code, Holder: kind + " watch", Trouble: true, Cause: w.stopped, Text: whose + " " + kind + " watch " + how}
 	}
 	if w.lostSince != sim.Never {
-		return hold("watch-broken", "was broken, and had yet to list again")
+		return hold("watch-broken", "was broken, and had not listed again yet")
 	}
 	for _, f := range w.inFlight.All()[:min(w.inFlight.Len(), most)] {
 		switch latency := f.due - f.At; {
 		case !wanted(f.Object):
 		case w.offline:
-			return hold("watch-offline", "had yet to reconnect")
+			return hold("watch-offline", "had not reconnected yet")
 		case w.stalledUntil > max(f.due, inf.kernel.Now()):
 			return hold("watch-stalled", "was stalled")
 		default:
@@ -38,7 +38,7 @@ func (inf *Informer) Delay(whose string, wanted func(*kube.Object) bool) record.
 func inFlight(whose, kind string, latency time.Duration) record.Hold {
 	h := record.Hold{Code: "watch-delay", Holder: kind + " watch", Routine: record.Time(latency) < record.Late}
 	if h.Routine {
-		h.Text, h.Obvious = "the event was on its way", true
+		h.Text, h.Obvious = "the event had not arrived yet", true
 		return h
 	}
 	h.Option = record.NoWatchDelay(kind)

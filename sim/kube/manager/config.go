@@ -26,14 +26,14 @@ type Config struct {
 // Fields declares the options.
 func (c *Config) Fields() []decl.Field {
 	return []decl.Field{
-		decl.Option("copies", decl.Count(&c.Copies, 1, 10), "1", "How many processes run it. Without leaderElection, all of them act."),
-		decl.Option("leaderElection", c.Election.declare(), "false", "Whether only the holder of a Lease acts. The others stand by, with empty caches."),
-		decl.Option("qps", decl.Number(&c.QPS, 0.001, 1e9).OrWord("off", func() { c.QPS = 0 }), "off", "The calls a second that each process allows itself. client-go's default is 5, and controller-runtime's is off."),
-		decl.Option("burst", decl.Count(&c.Burst, 1, 1_000_000), "10", "How many it may make at once before qps holds it back."),
-		decl.Option("syncPeriod", decl.DurationOrOff(&c.SyncPeriod), "off", "The informers' own resync, give or take a tenth. It replays each cache as updates, which predicates may refuse, and asks the server nothing."),
-		decl.Option("namespaces", decl.List(&c.Namespaces, decl.Text), "", "The only ones that it watches and lists. By default it has all."),
-		decl.Option("selector", c.Selector.Type(), "", "The labels of all that it watches and lists, such as app=postgres, which a cluster and its dependents have."),
-		decl.Option("shards", decl.Count(&c.Shards, 1, 100), "1", "Deals the namespaces out among so many deployments of it."),
+		decl.Option("copies", decl.Count(&c.Copies, 1, 10), "1", "How many processes run the controller. Without leaderElection, all of them are active."),
+		decl.Option("leaderElection", c.Election.declare(), "false", "Whether only the holder of a Lease is active. The others are on standby, with empty caches."),
+		decl.Option("qps", decl.Number(&c.QPS, 0.001, 1e9).OrWord("off", func() { c.QPS = 0 }), "off", "Each process's client-side rate limit, in calls per second. client-go's default is 5, and controller-runtime's is off."),
+		decl.Option("burst", decl.Count(&c.Burst, 1, 1_000_000), "10", "How many calls a process may make at once before qps applies."),
+		decl.Option("syncPeriod", decl.DurationOrOff(&c.SyncPeriod), "off", "The informers' own resync period, with 10% jitter. It replays each cache as update events, which predicates may filter out, and does not call the API server."),
+		decl.Option("namespaces", decl.List(&c.Namespaces, decl.Text), "", "The namespaces that the controller watches and lists. By default, all of them."),
+		decl.Option("selector", c.Selector.Type(), "", "A label selector for everything that the controller watches and lists, such as app=postgres, which a cluster and its dependents have."),
+		decl.Option("shards", decl.Count(&c.Shards, 1, 100), "1", "Divides the namespaces among this many deployments of the controller."),
 	}
 }
 

@@ -25,7 +25,7 @@ func (e *Election) declare() decl.Type {
 	timings := []decl.Field{
 		decl.Option("leaseDuration", decl.Period(&e.LeaseDuration), "15s", "How long a candidate must see the Lease unchanged before it takes it."),
 		decl.Option("renewDeadline", decl.Period(&e.RenewDeadline), "10s", "How long the leader tries to renew before it exits."),
-		decl.Option("retryPeriod", decl.Period(&e.RetryPeriod), "2s", "The time between renewals. A candidate waits up to 2.2 times as long between looks."),
+		decl.Option("retryPeriod", decl.Period(&e.RetryPeriod), "2s", "The time between renewals. A candidate waits up to 2.2 times as long between checks."),
 	}
 	t := decl.Bool(&e.On).OnSet(func() { decl.SetDefaults(timings) })
 	t.Name, t.Fields = "true, false or timings", func() []decl.Field {
@@ -35,9 +35,9 @@ func (e *Election) declare() decl.Type {
 	return t.Checked(func() *decl.Problem {
 		switch {
 		case e.LeaseDuration <= e.RenewDeadline:
-			return &decl.Problem{Key: "leaseDuration", What: "the Lease would be free before its holder gave up", Hint: "make leaseDuration longer than renewDeadline"}
+			return &decl.Problem{Key: "leaseDuration", What: "the Lease would expire before its holder stopped", Hint: "make leaseDuration longer than renewDeadline"}
 		case float64(e.RenewDeadline) <= jitter*float64(e.RetryPeriod):
-			return &decl.Problem{Key: "retryPeriod", What: "the leader would have no time for a second try", Hint: "make renewDeadline over 1.2 times retryPeriod"}
+			return &decl.Problem{Key: "retryPeriod", What: "the leader would have no time for a second attempt", Hint: "make renewDeadline over 1.2 times retryPeriod"}
 		}
 		return nil
 	})

@@ -93,12 +93,12 @@ func (q *holdQuery) answer(g *Group) record.Hold {
 		last := slices.MaxFunc(g.Hosts, func(a, b *Host) int { return int(a.tracker.exitAt - b.tracker.exitAt) })
 		return record.Hold{
 			Code: "lease", Holder: "the Lease", Trouble: true, Cause: last.tracker.exit,
-			Text: "no copy could act until the Lease had expired and one had taken it",
+			Text: "no copy could act until the Lease had expired and another copy had acquired it",
 		}
 	case q.paused():
-		return record.Hold{Code: "paused", Trouble: true, Cause: q.tracker.exit, Words: q.describeExit(" was frozen, from ", " on")}
+		return record.Hold{Code: "paused", Trouble: true, Cause: q.tracker.exit, Words: q.describeExit(" had been frozen since ", "")}
 	case !q.Running():
-		return record.Hold{Code: "down", Trouble: true, Cause: q.tracker.exit, Words: q.describeExit(" was down, having crashed at ", "")}
+		return record.Hold{Code: "down", Trouble: true, Cause: q.tracker.exit, Words: q.describeExit(" was down after a crash at ", "")}
 	case q.Conn.Server.Down():
 		return OutageHold(q.Conn.Server)
 	case q.Conn.Down():
@@ -196,7 +196,7 @@ func (q *holdQuery) queued() record.Hold {
 	}
 	for _, t := range q.tasks {
 		if t.loop == nil && t.waiting > 0 {
-			return record.Hold{Code: "queue", Text: "its event waited behind others for " + q.whose + " one worker"}
+			return record.Hold{Code: "queue", Text: "its event waited behind other events for " + q.whose + " one worker"}
 		}
 		if t.loop != nil && t.loop.queue.Dirty(t.key) {
 			return q.waitingForWorker(t)
@@ -212,7 +212,7 @@ func (q *holdQuery) waitingForWorker(t *task) record.Hold {
 		if hold := q.blockedIn(busy); hold.Known() && (len(c.busy) == 1 || hold.Code == "rate-limit") {
 			inner := hold
 			hold.Code, hold.Text = "queue-"+hold.Code, ""
-			hold.Words = func(clock record.Clock) string { return "its key waited for a worker, while " + inner.Say(clock) }
+			hold.Words = func(clock record.Clock) string { return "the key waited for a worker, while " + inner.Say(clock) }
 			if hold.Option.Path == "" {
 				hold.Option = more
 			}
@@ -226,7 +226,7 @@ func (q *holdQuery) waitingForWorker(t *task) record.Hold {
 		if filledBy == record.Watched {
 			source = "events"
 		}
-		return fmt.Sprintf("its key waited in %s queue, which %s at %s had filled with %s", whose, source, clock.When(record.Time(filledAt)), record.Plural(peakDepth, "key"))
+		return fmt.Sprintf("the key waited in %s queue, which %s at %s had filled with %s", whose, source, clock.When(record.Time(filledAt)), record.Plural(peakDepth, "key"))
 	}}
 }
 
@@ -268,13 +268,13 @@ func (q *holdQuery) failingIn(t *task) record.Hold {
 			text += " (" + firstLine(refused.Err) + ")"
 		}
 		if mixed {
-			text = fmt.Sprintf("%s reconcile failed %d times in a row (at the last, %s)", whose, failures, firstLine(err))
+			text = fmt.Sprintf("%s reconcile failed %d times in a row (last error: %s)", whose, failures, firstLine(err))
 		}
 		switch {
 		case !retries:
-			return text + ", and " + who + " did not try again"
+			return text + ", and " + who + " did not retry"
 		case woken.reason == record.Resync:
-			return text + ", until the resync at " + c.When(record.Time(woken.at)) + " cut its backoff short"
+			return text + ", until the resync at " + c.When(record.Time(woken.at)) + " ended its backoff early"
 		case backoff >= record.Late:
 			return text + ", and its backoff grew to " + backoff.String()
 		default:
@@ -335,9 +335,9 @@ func describeMiss(m *client.Miss, c record.Clock, who, whose string) string {
 	case m.How == record.Filter:
 		return whose + " predicate filtered out " + change
 	case m.How == record.HeldBack:
-		return change + " was held back behind a later event"
+		return change + " was delayed until after a later event"
 	case m.Reason == record.Down || m.Reason == record.Unlisted:
-		return change + " came while " + who + " was down"
+		return change + " happened while " + who + " was down"
 	case m.How == record.Lose:
 		return change + " was lost with " + whose + " watch"
 	default:
@@ -396,7 +396,7 @@ func (q *holdQuery) declined() record.Hold {
 			}
 			return record.Hold{Code: code, KeepFirst: true, Holder: "the " + misled.Sensor + " sensor", Cause: misled.Cause, Words: func(record.Clock) string {
 				format := func(x float64) string { return record.Value(x).Format(misled.Unit) }
-				return fmt.Sprintf("%s %s sensor read %s when the truth was %s", whose, misled.Sensor, format(misled.Value), format(misled.Truth))
+				return fmt.Sprintf("%s %s sensor read %s when the actual value was %s", whose, misled.Sensor, format(misled.Value), format(misled.Truth))
 			}}
 		case t.last.Restraint.Known():
 			hold, who, reason := t.last.Restraint, q.who, t.last.Restraint
@@ -419,7 +419,7 @@ func (q *holdQuery) working() record.Hold {
 		polls := t.loop != nil && t.key == kube.Key{}
 		switch {
 		case t.running && polls && q.subject != "":
-			return record.Hold{Code: "round", Text: q.who + " was going through all the clusters, one by one"}
+			return record.Hold{Code: "round", Text: q.who + " was checking all the clusters, one at a time"}
 		case t.running && (!polls || t.lastBegan < q.Since):
 			return record.Hold{Code: "reconciling", Routine: true, Obvious: true, Text: q.who + " was reconciling"}
 		case t.loop != nil && t.timer != record.Backoff && t.timer != record.Requeue && t.loop.queue.Timed(t.key):

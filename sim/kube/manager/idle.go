@@ -18,7 +18,7 @@ func (q *holdQuery) idle() record.Hold {
 		kind := q.Kind.Name
 		hold.Code, hold.Text, hold.Trouble = "unwatched-kind", "", true
 		hold.Words = func(c record.Clock) string {
-			return "a change to a " + kind + " does not wake " + who + ", and " + next.Say(c)
+			return "a change to a " + kind + " does not trigger " + who + ", and " + next.Say(c)
 		}
 	case reconciled && next.Code != "period" && next.Code != "requeue" && q.tracker.exitAt >= q.Since && slices.Contains(q.tracker.interruptedSubjects, q.subject):
 		hold.Code, hold.Text, hold.Option, hold.Cause = "no-action", "", record.Option{}, q.tracker.exit
@@ -27,9 +27,9 @@ func (q *holdQuery) idle() record.Hold {
 		hold.Code, hold.Text = "no-action", ""
 		hold.Words = func(c record.Clock) string { return who + " found nothing to do, and " + next.Say(c) }
 	case next.Code == "period" && q.lastReconcileStart() >= q.Since:
-		hold.Code, hold.Text = "pace", fmt.Sprintf("%s reconciles, every %s, had not yet closed the gap", q.whose, record.Time(m.period))
+		hold.Code, hold.Text = "pace", fmt.Sprintf("%s reconciles, every %s, had not yet reached the setpoint", q.whose, record.Time(m.period))
 	case reconciled && next.Code == "resync":
-		hold.Code, hold.Text, hold.Option = "no-action", who+" reconciled, and did nothing about it", record.Option{}
+		hold.Code, hold.Text, hold.Option = "no-action", who+" reconciled, but did not correct it", record.Option{}
 	}
 	return hold
 }
@@ -46,7 +46,7 @@ func (q *holdQuery) nextWake() record.Hold {
 		if woken.reason == "" || woken.reason == expected {
 			return waiting
 		}
-		return fmt.Sprintf("nothing woke %s until %s at %s", who, woken.reason.Waker(), c.When(record.Time(woken.at)))
+		return fmt.Sprintf("nothing triggered %s until %s at %s", who, woken.reason.Waker(), c.When(record.Time(woken.at)))
 	}
 	return hold
 }
@@ -79,10 +79,10 @@ func (q *holdQuery) nextTimer() (record.Hold, record.Reason) {
 	case m.tick != nil:
 		return record.Hold{Code: "resync", Text: who + " waited for the resync", Option: Own(record.Halve("resync", record.Time(m.period)))}, record.Resync
 	case m.command != nil:
-		return record.Hold{Code: "open-loop", Trouble: true, Text: who + " acts only when it is told to, and never looks"}, ""
+		return record.Hold{Code: "open-loop", Trouble: true, Text: who + " acts only on commands, and never checks the result"}, ""
 	case m.events != nil:
 		return record.Hold{Code: "events-only", Text: who + " never compares the result with the spec"}, ""
 	default:
-		return record.Hold{Code: "no-wake", Text: "nothing else woke " + who}, ""
+		return record.Hold{Code: "no-wake", Text: "nothing else triggered " + who}, ""
 	}
 }

@@ -55,7 +55,7 @@ func (p *Predicates) Type(kinds []*kube.Kind) decl.Type {
 	}
 	return decl.Type{Name: "predicate, or predicates by kind", Shorthand: "default", Fields: func() []decl.Field {
 		fields := []decl.Field{decl.Option("default", one(&p.Default), "none",
-			"Which updates wake it: all, or those that change the generation, or that or the labels and annotations, or anything at all. Adds and deletes always do.")}
+			"Which updates trigger a reconcile: all; those that change the generation; those that change the generation, labels or annotations; or those that change anything. Adds and deletes always do.")}
 		for _, kind := range kinds {
 			own := new(Predicate)
 			fields = append(fields, decl.Option(kind.Name, one(own).OnSet(func() {
@@ -63,7 +63,7 @@ func (p *Predicates) Type(kinds []*kube.Kind) decl.Type {
 					p.ByKind = map[*kube.Kind]*Predicate{}
 				}
 				p.ByKind[kind] = own
-			}), "", "For "+kind.Name+" events alone."))
+			}), "", "For "+kind.Name+" events only."))
 		}
 		return fields
 	}}

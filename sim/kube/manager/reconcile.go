@@ -63,12 +63,12 @@ func (o *Options) Fields(kinds ...*kube.Kind) []decl.Field {
 // FieldsUpTo is like Fields, with another default for the longest backoff.
 func (o *Options) FieldsUpTo(longest string, kinds ...*kube.Kind) []decl.Field {
 	return []decl.Field{
-		decl.Option("coalesce", decl.DurationOrOff(&o.Coalesce), "0s", "An event's pass is put off this long, so that the events after it share that pass."),
-		decl.Option("workers", decl.Count(&o.Workers, 1, 1000), "1", "How many passes may run at once. One key is never in two."),
+		decl.Option("coalesce", decl.DurationOrOff(&o.Coalesce), "0s", "Delays the reconcile after an event by this long, so that later events share the same reconcile."),
+		decl.Option("workers", decl.Count(&o.Workers, 1, 1000), "1", "How many reconciles may run at once. One key is never reconciled by two workers at once."),
 		decl.Option("queue", decl.Word(&o.Queue, PriorityQueue, ClassicQueue), "priority",
-			"The work queue: controller-runtime's, where an event uses up a key's pending timer, or client-go's, where the timer survives."),
-		decl.Section("backoff", o.Backoff.TypeUpTo(longest), "The wait after a failed pass, which doubles with each failure in a row."),
-		decl.Section("predicate", o.Predicates.Type(kinds), "With generation, updates that change only a status wake nothing. One word is for every watched kind."),
+			"The work queue: controller-runtime's, where an event cancels a key's pending timer, or client-go's, where the timer remains."),
+		decl.Section("backoff", o.Backoff.TypeUpTo(longest), "The wait after a failed reconcile, which doubles with each consecutive failure."),
+		decl.Section("predicate", o.Predicates.Type(kinds), "With generation, updates that change only a status do not trigger a reconcile. A single value applies to every watched kind."),
 	}
 }
 

@@ -31,7 +31,7 @@ func (b *Backoff) TypeUpTo(longest string) decl.Type {
 		return []decl.Field{
 			decl.Option("base", decl.Period(&b.Base), "5ms", "The wait after the first failure."),
 			decl.Option("max", decl.Period(&b.Max), longest, "The longest wait."),
-			decl.Option("fast", decl.Count(&b.Fast, 1, 1_000_000).OrWord("off", func() { b.Fast = 0 }), "off", "Makes it the fast/slow limiter, which does not double: it waits base after each of so many failures, and max after any more."),
+			decl.Option("fast", decl.Count(&b.Fast, 1, 1_000_000).OrWord("off", func() { b.Fast = 0 }), "off", "Selects the fast/slow limiter, which does not double: it waits base after each of this many failures, and max after any more."),
 		}
 	}).Checked(func() *decl.Problem {
 		if b.Base > b.Max {

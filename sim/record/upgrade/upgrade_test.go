@@ -345,8 +345,8 @@ func TestDamageIsRefusedWithItsPlace(t *testing.T) {
 		{present, `"gauges":[[`, `"gauges":[[],[`, "is out of place"},
 		{present, `"states":[{"at":0`, `"states":[{"after":-1,"at":0`, "1 is out of place"},
 		{present, `"spans":[{`, `"spans":[{"from":9999,"to":null},{`, "span 1 is out of place"},
-		{present, `"ceiling":"diskSize"`, `"ceiling":"sky"`, `the signal "diskUsed" names one that it lacks`},
-		{present, `"measures":["`, `"measures":["x`, "names a signal that it lacks"},
+		{present, `"ceiling":"diskSize"`, `"ceiling":"sky"`, `the signal "diskUsed" refers to a missing signal`},
+		{present, `"measures":["`, `"measures":["x`, "refers to a missing signal"},
 	} {
 		_, err := upgrade.Decode([]byte(strings.Replace(c.file, c.from, c.to, 1)))
 		if err == nil || !strings.Contains(err.Error(), "the recording is damaged") || !strings.Contains(err.Error(), c.want) {

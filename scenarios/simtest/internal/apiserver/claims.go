@@ -54,7 +54,7 @@ func checkClaimSpec(spec *corev1.PersistentVolumeClaimSpec, path *field.Path) (e
 		errs = append(errs, field.Required(path.Child("accessModes"), ""))
 	}
 	if spec.Resources.Requests.Storage().Sign() <= 0 {
-		errs = append(errs, field.Required(path.Child("resources").Key("storage"), "a claim must ask for more than nothing"))
+		errs = append(errs, field.Required(path.Child("resources").Key("storage"), "a claim must request more than 0 bytes"))
 	}
 	return errs
 }
@@ -71,7 +71,7 @@ func validateClaim(s *Server, claim, old *corev1.PersistentVolumeClaim) error {
 		allowed.Resources.Requests, allowed.VolumeAttributesClassName = claim.Spec.Resources.Requests, claim.Spec.VolumeAttributesClassName
 	}
 	if !equality.Semantic.DeepEqual(allowed, claim.Spec) {
-		errs = append(errs, field.Forbidden(specPath, "is immutable, but for the size and the attributes class of a claim that is bound"))
+		errs = append(errs, field.Forbidden(specPath, "is immutable, except for the size and the attributes class of a bound claim"))
 	}
 	size := claim.Spec.Resources.Requests.Storage()
 	change := size.Cmp(*old.Spec.Resources.Requests.Storage())

@@ -85,7 +85,7 @@ func Like(form runtime.Object) (client.Object, error) {
 	}
 	obj, ok := reflect.TypeAssert[client.Object](reflect.New(t))
 	if !ok {
-		return nil, fmt.Errorf("%s is no Kubernetes object", t)
+		return nil, fmt.Errorf("%s is not a Kubernetes object", t)
 	}
 	return obj, nil
 }

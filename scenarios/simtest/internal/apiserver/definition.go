@@ -35,7 +35,7 @@ func ReadDefinitions(paths []string) (all []*apiextensionsv1.CustomResourceDefin
 			}
 		}
 		if len(all) == before {
-			return nil, fmt.Errorf("%s holds no CustomResourceDefinition: give the folder that controller-gen writes, such as config/crd/bases", path)
+			return nil, fmt.Errorf("%s contains no CustomResourceDefinition: give the folder that controller-gen writes, such as config/crd/bases", path)
 		}
 	}
 	return all, nil

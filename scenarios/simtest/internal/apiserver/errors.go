@@ -53,14 +53,14 @@ var statuses = map[kube.Error]struct {
 	ErrBadRequest:           {http.StatusBadRequest, "cannot be handled"},
 	kube.ErrForbidden:       {http.StatusForbidden, "is forbidden"},
 	kube.ErrNotFound:        {http.StatusNotFound, "not found"},
-	ErrMethodNotAllowed:     {http.StatusMethodNotAllowed, "takes no such call"},
+	ErrMethodNotAllowed:     {http.StatusMethodNotAllowed, "does not support this call"},
 	kube.ErrAlreadyExists:   {http.StatusConflict, "already exists"},
 	kube.ErrConflict:        {http.StatusConflict, "cannot be written"},
-	ErrUnsupportedMedia:     {http.StatusUnsupportedMediaType, "cannot be patched so"},
+	ErrUnsupportedMedia:     {http.StatusUnsupportedMediaType, "cannot be patched in this way"},
 	kube.ErrInvalid:         {http.StatusUnprocessableEntity, "is invalid"},
 	kube.ErrTooManyRequests: {http.StatusTooManyRequests, "must wait: the server has too many requests"},
-	kube.ErrInternal:        {http.StatusInternalServerError, "met an internal error"},
-	kube.ErrUnavailable:     {http.StatusServiceUnavailable, "is out of reach: the server is unavailable"},
+	kube.ErrInternal:        {http.StatusInternalServerError, "caused an internal error"},
+	kube.ErrUnavailable:     {http.StatusServiceUnavailable, "cannot be reached: the server is unavailable"},
 	kube.ErrTimeout:         {http.StatusGatewayTimeout, "got no answer in time"},
 }
 

@@ -80,7 +80,7 @@ func (k *Kind) patchText(text []byte, p Patch) (patched []byte, err error) {
 			}
 		}
 	default:
-		return nil, Refuse(ErrUnsupportedMedia, "this kind takes no patch of type "+string(p.Type))
+		return nil, Refuse(ErrUnsupportedMedia, "this kind does not support a patch of type "+string(p.Type))
 	}
 	if err != nil {
 		return nil, Refuse(ErrBadRequest, err.Error())

@@ -19,12 +19,12 @@ func checkPod(pod, old *corev1.Pod) field.ErrorList {
 	}
 	for _, had := range old.Spec.Tolerations {
 		if !slices.ContainsFunc(pod.Spec.Tolerations, func(t corev1.Toleration) bool { return t.MatchToleration(&had) }) {
-			return append(errs, field.Forbidden(specPath.Child("tolerations"), "a Pod may gain tolerations, and may not lose one"))
+			return append(errs, field.Forbidden(specPath.Child("tolerations"), "tolerations may be added to a Pod, but not removed"))
 		}
 	}
 	for i, gate := range pod.Spec.SchedulingGates {
 		if !slices.Contains(old.Spec.SchedulingGates, gate) {
-			return append(errs, field.Forbidden(specPath.Child("schedulingGates").Index(i).Child("name"), "a Pod may lose gates, and may not gain one"))
+			return append(errs, field.Forbidden(specPath.Child("schedulingGates").Index(i).Child("name"), "scheduling gates may be removed from a Pod, but not added"))
 		}
 	}
 	if had, has := old.Spec.ActiveDeadlineSeconds, pod.Spec.ActiveDeadlineSeconds; had != nil && (has == nil || *has > *had) {

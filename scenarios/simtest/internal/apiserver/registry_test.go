@@ -91,7 +91,7 @@ func TestDefinitionsThatCannotBeReadAreRefusedByName(t *testing.T) {
 	}{
 		{[]string{"nowhere.yaml"}, "nowhere.yaml"},
 		{folder(t, "broken.yaml", "kind: ["), "broken.yaml"},
-		{folder(t, "mice.txt", mice), "holds no CustomResourceDefinition"},
+		{folder(t, "mice.txt", mice), "contains no CustomResourceDefinition"},
 	} {
 		if _, err := ReadDefinitions(tc.paths); err == nil || !strings.Contains(err.Error(), tc.want) {
 			t.Errorf("%s: got %v, want an error with %q", tc.paths, err, tc.want)

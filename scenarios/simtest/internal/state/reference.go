@@ -51,11 +51,11 @@ func (r *Reference) Mismatch(s State) Mismatch {
 		switch have, want := len(m.have), m.want; {
 		case r.ignored.cover(id.kind, ""):
 		case have == 0 && want == 1:
-			m.Text = fmt.Sprintf("%s is missing, and a calm run ends with it", id)
+			m.Text = fmt.Sprintf("%s is missing, but a run without faults ends with it", id)
 		case have == 1 && want == 0:
-			m.Text = fmt.Sprintf("%s is left over, and a calm run ends without it", id)
+			m.Text = fmt.Sprintf("%s is left over, but a run without faults ends without it", id)
 		case have != want:
-			m.Text = fmt.Sprintf("there are %d of %s, and a calm run ends with %d", have, id, want)
+			m.Text = fmt.Sprintf("there are %d of %s, but a run without faults ends with %d", have, id, want)
 		default:
 			if all := r.differences(id, own); len(all) > 0 {
 				m.Path = mostInformative(all).Path
@@ -80,10 +80,10 @@ func (r *Reference) describe(id identity, own *objectGroups, path string) string
 	}
 	all := r.compare(own, have, want)
 	if len(all) == 0 {
-		return fmt.Sprintf("%s has a copy of a Secret's value in another form than a calm run ends with", id)
+		return fmt.Sprintf("%s has a copy of a Secret's value in a different form than at the end of a run without faults", id)
 	}
 	d := all[max(slices.IndexFunc(all, func(d apiserver.Difference) bool { return d.Path == path }), 0)]
-	return fmt.Sprintf("%s has %s %s, and a calm run ends with %s", id, d.Path, d.Own, d.Other)
+	return fmt.Sprintf("%s has %s %s, but a run without faults ends with %s", id, d.Path, d.Own, d.Other)
 }
 
 // mostInformative returns the first difference. If that is in a condition, it returns the field of the condition

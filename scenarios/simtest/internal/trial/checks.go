@@ -107,7 +107,7 @@ func (w *world) finalViolations() (wrong []record.Violation) {
 		return []record.Violation{{Invariant: StepsWork, Detail: fmt.Sprintf("the step %q had not ended when the time was up", step.Name)}}
 	}
 	if !w.quiet() && w.checks(plant.GoesQuiet) {
-		wrong = append(wrong, record.Violation{Invariant: plant.GoesQuiet, Detail: "objects are still changing; last, " + w.change(w.changed), Event: w.changed.Cause})
+		wrong = append(wrong, record.Violation{Invariant: plant.GoesQuiet, Detail: "objects are still changing; most recently, " + w.change(w.changed), Event: w.changed.Cause})
 	}
 	wrong = append(wrong, w.violated(w.Finally)...)
 	if w.checks(plant.Converges) {
@@ -125,11 +125,11 @@ func (w *world) checkIdempotent() error {
 	}
 	w.first = kube.Event{}
 	w.kernel.SetCause(0)
-	w.server.Recorder.EmitCause(record.Event{Type: record.Plant, Actor: record.World, Text: "all is at rest, and the test queues every key once more"})
+	w.server.Recorder.EmitCause(record.Event{Type: record.Plant, Actor: record.World, Text: "nothing is changing, so the test queues every key once more"})
 	w.process.RequeueAll()
 	err := w.advance(w.kernel.Now() + w.Quiet/4)
 	if w.first.Object != nil {
-		w.violate(Idempotent, "reconciling again, with nothing to do, changed something: "+w.change(w.first), w.first.Cause)
+		w.violate(Idempotent, "a repeated reconcile, which should have had nothing to do, changed something: "+w.change(w.first), w.first.Cause)
 		return nil // and if that has started a hot loop, this is the better account of it
 	}
 	return err

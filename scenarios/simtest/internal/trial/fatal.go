@@ -55,9 +55,9 @@ func (w *world) halted(err error) {
 }
 
 func (w *world) describeHotLoop() string {
-	text := fmt.Sprintf("it was stopped after %d reconciles, with no end in sight", w.host.Reconciles)
+	text := fmt.Sprintf("it was stopped after %d reconciles, because it did not settle", w.host.Reconciles)
 	if w.changed.Object != nil && w.changed.At > w.kernel.Now()-w.kernel.Now()/10 {
-		return text + "; last, " + w.change(w.changed)
+		return text + "; most recently, " + w.change(w.changed)
 	}
 	if unfinished := w.process.Unfinished(w.Quiet); unfinished != "" {
 		return text + "; " + unfinished
@@ -85,7 +85,7 @@ func (t *Trial) stuck(goroutines []gate.Goroutine, reached *progress) *Verdict {
 	default:
 		why = "a goroutine waits on a channel from outside the trial, or for real I/O behind one. Make channels and contexts within Setup, and give the reconciler a fake of what it talks to"
 	}
-	detail := fmt.Sprintf("virtual time stood still for %s of real time: %s", decl.FormatDuration(t.Patience), why)
+	detail := fmt.Sprintf("virtual time did not advance for %s of real time: %s", decl.FormatDuration(t.Patience), why)
 	return t.abandoned(NotStuck, detail, sim.Time(reached.now.Load()), goroutines)
 }
 

@@ -24,7 +24,7 @@ func (t *Trial) describe(v *Verdict) *record.Recording {
 	source, _ := json.Marshal(t.Source) // a string always encodes
 	r := &record.Recording{
 		Name: t.Name, Title: t.Title, Seed: t.Seed, Duration: max(v.End, 1), Scenario: record.JSON{Source: json.RawMessage(source)},
-		Metrics: []record.Metric{{Name: "reconciles", Reconciles: true, Doc: "The passes that began."}}, Lanes: []record.Lane{v.Lane},
+		Metrics: []record.Metric{{Name: "reconciles", Reconciles: true, Doc: "The reconciles that started."}}, Lanes: []record.Lane{v.Lane},
 		Trial: &record.Trial{Full: v.AbridgedFrom > 0},
 	}
 	for i := range t.Timeline {

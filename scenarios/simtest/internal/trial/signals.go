@@ -22,11 +22,11 @@ const (
 )
 
 var declared = [...]decl.Signal{
-	writes:     {Name: "writes", Unit: decl.Objects, Doc: "The objects that the reconciler has created, changed or deleted so far, each as often as it has."},
-	objects:    {Name: "objects", Unit: decl.Objects, Doc: "The objects of every kind in the store that are not terminating."},
+	writes:     {Name: "writes", Unit: decl.Objects, Doc: "The number of creates, updates and deletes that the reconciler has made so far."},
+	objects:    {Name: "objects", Unit: decl.Objects, Doc: "The objects of every kind in the API server that are not terminating."},
 	ready:      {Name: "ready", Unit: decl.Pods, Doc: "The Pods that are ready."},
-	queueDepth: {Name: "queueDepth", Unit: decl.Keys, Doc: "The keys that are due and wait for a worker, in all the controllers' queues."},
-	cacheLag:   {Name: "cacheLag", CacheAge: true, Unit: decl.Seconds, Doc: "The age of the oldest change that the caches lack; 0 when they lack none."},
+	queueDepth: {Name: "queueDepth", Unit: decl.Keys, Doc: "The keys that are waiting for a worker, in all the controllers' queues."},
+	cacheLag:   {Name: "cacheLag", CacheAge: true, Unit: decl.Seconds, Doc: "The age of the oldest change that has not reached the caches; 0 when they are up to date."},
 }
 
 // signals are the signals of a recorded trial. In any other trial this is nil, and its methods do nothing.
@@ -122,7 +122,7 @@ func (s *signals) describe(r *record.Recording, charted string) {
 	}
 	r.Signals, l.Series = slices.Clone(declared[:]), slices.Clone(s.lane.Series)
 	for _, kind := range s.kinds {
-		r.Signals = append(r.Signals, decl.Signal{Name: kind, Unit: decl.Objects, Doc: "The objects of this kind in the store that are not terminating."})
+		r.Signals = append(r.Signals, decl.Signal{Name: kind, Unit: decl.Objects, Doc: "The objects of this kind in the API server that are not terminating."})
 	}
 	for i, kind := range s.kinds {
 		if name := "cached" + kind; slices.Contains(l.Loop.Watches, kind) && !r.Trial.Full {

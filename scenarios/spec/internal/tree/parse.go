@@ -109,7 +109,7 @@ func explainSyntax(e *Error, lines []string) {
 		code, comment, _ := strings.Cut(line, " #")
 		if strings.Count(code, "{") > strings.Count(code, "}") && strings.Contains(comment, "}") && !strings.ContainsAny(code, `"'`) {
 			e.Place = Place{Line: i + 1, Column: len([]rune(code)) + 2}
-			e.What, e.Hint = "this # starts a comment, which swallows the closing brace", "put the text in quotes"
+			e.What, e.Hint = "this # starts a comment, which hides the closing brace", "put the text in quotes"
 			return
 		}
 	}
@@ -123,7 +123,7 @@ func explainSyntax(e *Error, lines []string) {
 	case strings.Count(lines[e.Line-1], ": ") > 1 && !strings.Contains(lines[e.Line-1], "{"):
 		e.Hint = "put a text that contains a colon in quotes, and each key on a line of its own"
 	default:
-		e.Hint = "write key: value, with a space after the colon, and indent the keys of a section alike"
+		e.Hint = "write key: value, with a space after the colon, and indent the keys of a section equally"
 	}
 	e.What = "this is not valid YAML: " + e.What
 }
