@@ -55,7 +55,7 @@ func TestEveryScenarioBites(t *testing.T) {
 func TestFind(t *testing.T) {
 	for typed, want := range map[string]string{
 		"1": "close-the-loop", "10": "scaler", "lostEvent": "lost-event", "no_leaks": "no-leaks",
-		"0": "the hints are numbered from 1 to 10", "11": "the hints are numbered from 1 to 10", "finaliser": "did you mean finalizer?",
+		"0": "they go from 1 to 10", "11": "they go from 1 to 10", "finaliser": "did you mean finalizer?",
 	} {
 		e, err := Find(typed)
 		if err == nil && e.Name != want || err != nil && !strings.HasSuffix(err.Error(), want) {
