@@ -1,87 +1,167 @@
 package plots
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/loopsim/loopsim/plots/internal/markdown"
 	"github.com/loopsim/loopsim/plots/internal/scene"
+	"github.com/loopsim/loopsim/plots/internal/theme"
 )
 
-// Card is a slide of text.
+// Card is a slide of text, code or a picture.
 type Card struct {
 	// Kicker is a few words above the title, which say where in a deck the card is.
 	Kicker, Title string
-	// Text is paragraphs and lists of Markdown. Its code and emphasis are set in bold.
-	Text     string
-	Commands []string
+	// Text is Markdown. If there is no Title, a heading at its start is the title.
+	Text string
+	// Before and After are code with a mistake, and the code that corrects it.
+	Before, After *Listing
+	Commands      []string
+	Picture       *Picture
 }
 
-// layOutCard lays out a card with the largest text that fits, a little above the middle of the page.
-func layOutCard(c Card, o Options) *scene.Scene {
-	s := newScene(o, c.Title)
-	room := scene.Box{Left: 2.5 * margin, Top: margin, Right: s.Width - 2.5*margin, Bottom: s.Height - margin}
-	size := 50.0
-	if c.Title == "" {
+// Listing is a few lines of code.
+type Listing struct {
+	// Label is shown above the code. Language is for programs that highlight it.
+	Label, Language, Code string
+}
+
+// content returns the card's title and the rest of its text.
+func (c *Card) content() (title string, blocks []markdown.Block) {
+	blocks = markdown.Blocks(c.Text)
+	if c.Title == "" && len(blocks) > 0 && blocks[0].IsHeading {
+		return blocks[0].Text(), blocks[1:]
+	}
+	return c.Title, blocks
+}
+
+// commandListing returns the card's commands as a shell would show them.
+func (c *Card) commandListing() string { return "$ " + strings.Join(c.Commands, "\n$ ") }
+
+// texts returns all that is written on the card.
+func (c *Card) texts() string {
+	texts := append([]string{c.Kicker, c.Title, c.Text}, c.Commands...)
+	for _, l := range []*Listing{c.Before, c.After} {
+		if l != nil {
+			texts = append(texts, l.Label, l.Code)
+		}
+	}
+	return strings.Join(texts, " ")
+}
+
+// cardPage is a card being laid out at one size of text.
+type cardPage struct {
+	*figure
+	size float64
+	// tooWide means that a title or a line of code did not fit.
+	tooWide bool
+}
+
+// layOutCard lays out a card with the largest text that fits, and reports whether all of it did. A card of text alone
+// stands a little above the middle of the page. One with code or a picture has its title where a figure has.
+func layOutCard(c Card, o Options) (s *scene.Scene, fits bool) {
+	title, blocks := c.content()
+	size, isPlain := 50.0, c.Before == nil && c.After == nil && c.Picture == nil
+	if title == "" && isPlain {
 		size = 68
 	}
-	height := func() float64 { return c.set(newScene(o, ""), room, size) - room.Top }
-	for size > leastSize && height() > room.Height() {
+	o.Title, o.Subtitle = new(""), nil
+	if !isPlain {
+		o.Title, title = new(title), ""
+	}
+	try := func(down float64) (p *cardPage, spare float64) {
+		p = &cardPage{figure: newFigure(nil, o, nil), size: size}
+		if isPlain {
+			p.Scene.Title = title
+			p.room.Left, p.room.Right, p.room.Bottom = 2.5*margin, p.Scene.Width-2.5*margin, p.Scene.Height-margin
+		}
+		p.room.Top += down
+		p.draw(&c, title, blocks)
+		return p, p.room.Height()
+	}
+	p, spare := try(0)
+	for size > leastSize && (spare < 0 || p.tooWide) {
 		size -= 2
+		p, spare = try(0)
 	}
-	room.Top += 0.4 * (room.Height() - height())
-	c.set(s, room, size)
-	return s
+	fits = spare >= 0 && !p.tooWide
+	if fits && c.Picture == nil {
+		p, _ = try(0.4 * spare)
+	}
+	return p.Scene, fits
 }
 
-// set draws a card from the top of a box, with the given text size, and returns the y at which it ends.
-func (c *Card) set(s *scene.Scene, room scene.Box, size float64) float64 {
-	pen, ink, y := s.Pen(), s.Theme, room.Top
+func (p *cardPage) draw(c *Card, title string, blocks []markdown.Block) {
 	if c.Kicker != "" {
-		st := scene.Style{Size: largeSize, Color: ink.Calm, Bold: true}
-		y = pen.Lines(st, scene.Pt(room.Left, y), scene.Left, []string{st.Fit(c.Kicker, room.Width())}) + 12
+		p.lines(p.bold(largeSize, p.ink.Calm), c.Kicker, 1, leastSize)
+		p.room.Top += 12
 	}
-	if c.Title != "" {
-		st, lines := scene.Style{Size: 84, Color: ink.Ink, Bold: true}.Shrink(c.Title, room.Width(), 3, titleSize)
-		y = pen.Lines(st, scene.Pt(room.Left, y), scene.Left, lines) + 20
+	if title != "" {
+		p.lines(p.bold(84, p.ink.Ink), title, 3, min(titleSize, p.size+10))
+		p.room.Top += 20
 	}
-	for _, p := range markdown.Paragraphs(c.Text) {
-		y = setParagraph(pen, scene.Style{Size: size, Color: ink.Ink}, room.Left, room.Right, y+0.5*size, p)
+	for _, b := range blocks {
+		p.room.Top += 0.5 * p.size
+		if b.Runs == nil {
+			p.listing(b.Listing, theme.Color{})
+		} else {
+			p.paragraph(b)
+		}
 	}
-	if len(c.Commands) == 0 {
-		return y
+	p.labelled(c.Before, "Before", p.ink.Alarm)
+	p.labelled(c.After, "After", p.ink.Good)
+	if len(c.Commands) > 0 {
+		p.room.Top += 0.8 * p.size
+		p.listing(c.commandListing(), theme.Color{})
 	}
-	const padding = 24
-	st, top := scene.Style{Size: min(size, 40), Color: ink.Ink}, y+size
-	y = top + padding
-	for _, command := range c.Commands {
-		y = pen.Lines(st, scene.Pt(room.Left+padding, y), scene.Left, []string{st.Fit("$ "+command, room.Width()-2*padding)})
+	if c.Picture != nil {
+		const least = 360
+		p.room.Top += 0.5 * p.size
+		p.Pen().Picture(c.Picture, scene.Box{Left: p.room.Left, Top: p.room.Top, Right: p.room.Right, Bottom: max(p.room.Bottom, p.room.Top+1)}, scene.Centre)
+		p.room.Top += least
 	}
-	panel := scene.Box{Left: room.Left, Top: top, Right: room.Right, Bottom: y + padding}
-	pen.As(scene.Backdrop).Shape(scene.Fill(ink.Tint(ink.Muted, 0.12)), scene.Rounded(panel, 12)...)
-	return panel.Bottom
 }
 
-// setParagraph wraps a paragraph between two edges, and returns the y below it.
-func setParagraph(pen scene.Pen, st scene.Style, left, right, top float64, p markdown.Paragraph) float64 {
-	y, space := top+st.Leading()/2, st.Measure("a a")-st.Measure("aa")
-	left += float64(p.Depth) * st.Size
-	if p.Marker != "" {
-		pen.Text(st, scene.Pt(left-max(st.Size, st.Measure(p.Marker)+space), y), scene.Left, p.Marker)
+func (p *cardPage) lines(st scene.Style, text string, most int, least float64) {
+	st, lines := st.Shrink(text, p.room.Width(), most, least)
+	_, whole := st.Wrap(text, p.room.Width(), most)
+	p.tooWide = p.tooWide || !whole
+	p.room.Top = p.Pen().Lines(st, scene.Pt(p.room.Left, p.room.Top), scene.Left, lines)
+}
+
+// heading returns a listing's label, after the word that says which of a pair it is.
+func (l *Listing) heading(word string) string {
+	if l.Label == "" {
+		return word
 	}
-	x, widest := left, scene.Style{Size: st.Size, Bold: true}
-	for _, word := range p.Words {
-		var text strings.Builder
-		for _, run := range word {
-			text.WriteString(run.Text)
-		}
-		if x > left && x+widest.Measure(text.String()) > right {
-			x, y = left, y+st.Leading()
-		}
-		for _, run := range word {
-			st.Bold = run.Bold
-			x = pen.Text(st, scene.Pt(x, y), scene.Left, run.Text).Right
-		}
-		x += space
+	return word + ": " + l.Label
+}
+
+func (p *cardPage) labelled(l *Listing, word string, color theme.Color) {
+	if l != nil {
+		p.room.Top += 0.6 * p.size
+		p.lines(p.bold(min(p.size, 40), color), l.heading(word), 1, leastSize)
+		p.room.Top += 10
+		p.listing(l.Code, color)
 	}
-	return y + st.Leading()/2
+}
+
+// listing draws code on a panel, with an edge in a colour unless that is zero.
+func (p *cardPage) listing(code string, edge theme.Color) {
+	const padding, largest = 22, 40
+	st, lines := p.plain(min(0.85*p.size+3, largest), p.ink.Ink), strings.Split(strings.ReplaceAll(code, "\t", "  "), "\n")
+	st.Mono = true
+	for _, line := range lines {
+		if width := st.Measure(line); width > 0 {
+			st.Size = min(st.Size, st.Size*(p.room.Width()-3*padding)/width)
+		}
+	}
+	p.tooWide = p.tooWide || st.Size < leastSize-2
+	panel := p.room
+	panel.Bottom = p.Pen().Named("code").Lines(st, scene.Pt(panel.Left+1.5*padding, panel.Top+padding), scene.Left, lines) + padding
+	backdrop := p.Pen().As(scene.Backdrop)
+	backdrop.Rect(scene.Fill(p.ink.Tint(cmp.Or(edge, p.ink.Muted), 0.08)), panel)
+	backdrop.Rect(scene.Fill(cmp.Or(edge, p.faint(0.25))), scene.Box{Left: panel.Left, Top: panel.Top, Right: panel.Left + 8, Bottom: panel.Bottom})
+	p.room.Top = panel.Bottom
 }

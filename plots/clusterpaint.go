@@ -76,9 +76,14 @@ func (p *picturePainter) token(t *cluster.Token) {
 }
 
 func (p *picturePainter) text(pen scene.Pen, t cluster.Text) {
-	if t.Text != "" {
-		pen.Text(scene.Style{Size: t.Size * p.scale, Bold: t.Bold, Color: p.color(t.Tone)}, p.point(cluster.Point{X: t.X, Y: t.Y}), scene.Left, t.Text)
+	if t.Text == "" {
+		return
 	}
+	st := scene.Style{Size: t.Size * p.scale, Bold: t.Bold, Color: p.color(t.Tone), Font: p.ink.Font}
+	if st.Font != nil { // the text was fitted in the built-in font, and a user's may be wider
+		st.Size *= min(t.Width()*p.scale/st.Measure(t.Text), 1)
+	}
+	pen.Text(st, p.point(cluster.Point{X: t.X, Y: t.Y}), scene.Left, t.Text)
 }
 
 func (p *picturePainter) color(t cluster.Tone) theme.Color {

@@ -25,6 +25,7 @@
 // empty, and each thing drawn at an edge makes that smaller. All the kinds share these files:
 //
 //	figure.go, marks.go     the page, its title and its caption; ✓, ! and ✗
+//	theme.go                a user's colours, font and logo
 //	axes.go, legend.go      time and value axes; the legend
 //	keep.go                 choosing the items to show when not all fit
 //	notices.go              what the timeline did, in a strip above the axis
@@ -71,7 +72,7 @@
 //
 //	DrawSweep  sweep.go, with sweepcurve.go, sweepscale.go and heatmap.go
 //	DrawStudy  study.go, with bode.go and nyquist.go
-//	Deck       deck.go, with card.go
+//	Deck       deck.go, with card.go and paragraph.go; deckhtml.go and deckmarkdown.go
 //	DrawSite   site.go
 //
 // This package is not a stable API.

@@ -95,22 +95,22 @@ func everLeads(e *record.Entity) bool {
 // roleInk returns the ink for an entity's condition, and the style of the text on it. Conditions differ in lightness
 // and outline as well as in hue.
 func (c *laneTracks) roleInk(s record.Condition) (scene.Ink, scene.Style) {
-	plain := scene.Style{Color: c.ink.Ink}
+	plain := c.plain(0, c.ink.Ink)
 	switch {
 	case s.Phase == record.Absent:
-		return scene.Stroke(c.ink.Muted, 2, 4, 3), scene.Style{Color: c.ink.Muted}
+		return scene.Stroke(c.ink.Muted, 2, 4, 3), c.plain(0, c.ink.Muted)
 	case s.Role == "" && s.Health == record.Healthy:
-		return scene.Ink{Fill: c.faint(0.07), Stroke: c.faint(0.3), Width: 1}, scene.Style{Color: c.ink.Muted}
+		return scene.Ink{Fill: c.faint(0.07), Stroke: c.faint(0.3), Width: 1}, c.plain(0, c.ink.Muted)
 	case s.Role == "":
 		return scene.Ink{Fill: c.ink.Tint(c.healthColor(s.Health), 0.25), Stroke: c.healthColor(s.Health), Width: 1.5}, plain
 	case s.Phase == record.Halted || s.Phase == record.Stopping:
-		return scene.Fill(c.faint(0.8)), scene.Style{Color: c.ink.Paper}
+		return scene.Fill(c.faint(0.8)), c.plain(0, c.ink.Paper)
 	case s.Phase != record.Running:
 		return scene.Ink{Fill: c.ink.Tint(c.ink.Calm, 0.06), Stroke: c.ink.Calm, Width: 2, Dash: []float64{3, 2}}, plain
 	case s.Leads && s.Role != c.leadingRole(s):
-		return scene.Ink{Fill: c.ink.Tint(c.ink.Notice, 0.45), Stroke: c.ink.Notice, Width: 2}, scene.Style{Color: c.ink.Ink, Bold: true}
+		return scene.Ink{Fill: c.ink.Tint(c.ink.Notice, 0.45), Stroke: c.ink.Notice, Width: 2}, c.bold(0, c.ink.Ink)
 	case s.Leads:
-		return scene.Fill(c.ink.Calm), scene.Style{Color: c.ink.Paper, Bold: true}
+		return scene.Fill(c.ink.Calm), c.bold(0, c.ink.Paper)
 	default:
 		return scene.Fill(c.ink.Tint(c.ink.Calm, 0.27)), plain
 	}

@@ -49,17 +49,22 @@ func newFigure(r *record.Recording, o Options, lanes []*record.Lane) *figure {
 	f := &figure{Scene: s, Options: o, run: r, lanes: lanes, ink: s.Theme}
 	f.diagnoses, f.spans = map[*record.Lane]*diagnosis.Diagnosis{}, map[*record.Lane][]record.Span{}
 	f.room = scene.Box{Left: margin, Top: 40, Right: s.Width - margin, Bottom: s.Height - 36}
-	st, lines := f.bold(titleSize, f.ink.Ink).Squeeze(s.Title, f.room.Width(), 1, 48, 38)
-	f.room.Top = f.Pen().Named("title").Lines(st, scene.Pt(f.room.Left, f.room.Top), scene.Left, lines)
+	logo := f.drawLogo()
+	st, lines := f.bold(titleSize, f.ink.Ink).Squeeze(s.Title, logo.Left-f.room.Left, 1, 48, 38)
+	f.room.Top = max(f.Pen().Named("title").Lines(st, scene.Pt(f.room.Left, f.room.Top), scene.Left, lines), logo.Bottom)
+	if o.Subtitle != nil && *o.Subtitle != "" {
+		st, lines = f.plain(largeSize, f.ink.Muted).Squeeze(*o.Subtitle, f.room.Width(), 2, smallSize, leastSize+2)
+		f.room.Top = f.Pen().Named("own subtitle").Lines(st, scene.Pt(f.room.Left, f.room.Top+6), scene.Left, lines)
+	}
 	return f
 }
 
 func (f *figure) plain(size float64, c theme.Color) scene.Style {
-	return scene.Style{Size: size, Color: c}
+	return scene.Style{Size: size, Color: c, Font: f.Font}
 }
 
 func (f *figure) bold(size float64, c theme.Color) scene.Style {
-	return scene.Style{Size: size, Color: c, Bold: true}
+	return scene.Style{Size: size, Color: c, Bold: true, Font: f.Font}
 }
 
 // faint returns a tint of the text colour, for background details.
@@ -95,6 +100,13 @@ func (f *figure) diagnosis(l *record.Lane) *diagnosis.Diagnosis {
 // caption writes a lane's name and a text under the title. In a build, the text appears at the time from.
 func (f *figure) caption(l *record.Lane, text string, from record.Time) {
 	const size = 32
+	if f.Subtitle != nil { // only a lone lane still needs its name
+		text = ""
+		if len(f.lanes) > 1 {
+			f.room.Top += 22
+			return
+		}
+	}
 	top, name := f.room.Top+6, f.bold(size, f.laneStyle(l).Color)
 	lead := name.FitName(l.Name, f.room.Width()/4)
 	pen := f.penFor(l).Named("caption")

@@ -56,7 +56,7 @@ func TestATitleStaysTextInSVG(t *testing.T) {
 }
 
 func TestTheFaceHasWhatWePrint(t *testing.T) {
-	equal(t, "lacking", string(scene.Lacking("✓ ✗ → × − … µ Σ % çğłőșệ Ελληνικά Кириллица ї 日本")), "日本")
+	equal(t, "lacking", string(scene.Style{}.Lacking("✓ ✗ → × − … µ Σ % çğłőșệ Ελληνικά Кириллица ї 日本")), "日本")
 	for _, name := range lessontest.Names() {
 		r := recording(t, name)
 		for _, kind := range kindsOf(r) {

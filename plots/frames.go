@@ -110,7 +110,7 @@ func (f *figure) subtitle(stop diagnosis.Stop) []scene.Mark {
 		}
 	}
 	moment := stop.Captions[lane]
-	if moment.Text == "" {
+	if moment.Text == "" || f.Subtitle != nil {
 		return nil
 	}
 	const gap = 16

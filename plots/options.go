@@ -56,15 +56,6 @@ var (
 	Builds  = []Build{Still, ByTime, ByLanes}
 )
 
-// Themes returns the names of the themes.
-func Themes() []string {
-	names := make([]string, len(theme.All))
-	for i, t := range theme.All {
-		names[i] = t.Name
-	}
-	return names
-}
-
 // The limits on a figure. Past them it would be illegible, or enormous.
 const (
 	minSide, maxSide = 240, 8192
@@ -88,12 +79,17 @@ type Options struct {
 	Format Format
 	Layout Layout
 	Build  Build
-	Theme  string
+	// Theme is the name of a built-in theme, or the text of a [Palette]. Font and Logo may be nil.
+	Theme string
+	Font  *Font
+	Logo  *Picture
 	// Width and Height are in pixels.
 	Width, Height int
 	Transparent   bool
 	// Title, if set, replaces the scenario's; an empty one leaves it out.
 	Title *string
+	// Subtitle, if set, replaces the captions that tell the outcome; an empty one leaves them out.
+	Subtitle *string
 	// Signals are the signals that a response figure shows. The default is the output and, if it is informative, the
 	// control signal.
 	Signals []string
@@ -158,13 +154,6 @@ func (o *Options) check() error {
 }
 
 func (o *Options) timed() bool { return o.Kind != Loop && o.Kind != Compare }
-
-func (o *Options) theme() *theme.Theme {
-	if i := slices.Index(Themes(), o.Theme); i >= 0 {
-		return theme.All[i]
-	}
-	return nil
-}
 
 func (o *Options) page() scene.Page {
 	return scene.Page{Width: o.Width, Height: o.Height, Transparent: o.Transparent}

@@ -67,10 +67,13 @@ func Undrawable(r *record.Recording, o Options) string {
 		return ""
 	}
 	texts := append(Shown(r, o), *o.Title)
+	if o.Subtitle != nil {
+		texts = append(texts, *o.Subtitle)
+	}
 	for _, e := range r.Timeline {
 		texts = append(texts, e.Note)
 	}
-	return string(scene.Lacking(strings.Join(texts, "")))
+	return string(o.lacking(strings.Join(texts, "")))
 }
 
 // layOut lays out a figure of some of a run's lanes.

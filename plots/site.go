@@ -45,6 +45,9 @@ func DrawSite(title, about string, entries []Entry, o Options) ([]Page, error) {
 	var runs []*record.Recording
 	for i, e := range entries {
 		item := player.Item{Heading: e.Heading, Kicker: e.Kicker, Link: player.Link{Text: e.Title}, Text: e.Text, Commands: e.Commands}
+		if e.Picture != nil {
+			item.Picture = e.Picture.URL()
+		}
 		if e.Run != nil {
 			run := *e.Run
 			run.Lesson = withNext(run.Lesson, entries[i+1:])

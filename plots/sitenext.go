@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"net/url"
 	"strings"
+
+	"github.com/loopsim/loopsim/plots/internal/markdown"
 )
 
 // nextHeading begins a lesson's last section, which introduces the lesson that follows it in the whole course.
@@ -25,23 +27,12 @@ func withNext(lesson string, following []Entry) string {
 	}
 	next := following[0]
 	if next.Run == nil {
-		return fmt.Sprintf("%s%s[%s](./%s)\n", body, nextHeading, escapeMarkdown(next.Title), indexPage)
+		return fmt.Sprintf("%s%s[%s](./%s)\n", body, nextHeading, markdown.Escape(next.Title), indexPage)
 	}
 	name := "`" + next.Run.Name + "`"
 	rest, introduces := strings.CutPrefix(introduction, name)
 	if !introduces {
-		rest = ": " + escapeMarkdown(next.Title)
+		rest = ": " + markdown.Escape(next.Title)
 	}
 	return fmt.Sprintf("%s%s[%s](./%s)%s\n", body, nextHeading, name, url.PathEscape(pageOf(next.Run.Name)), rest)
-}
-
-func escapeMarkdown(text string) string {
-	var b strings.Builder
-	for _, r := range text {
-		if strings.ContainsRune("\\`*_[]<>&", r) {
-			b.WriteByte('\\')
-		}
-		b.WriteRune(r)
-	}
-	return b.String()
 }

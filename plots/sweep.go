@@ -49,7 +49,7 @@ func DrawSweep(s *record.Sweep, o Options) (file File, lacking []rune, err error
 	for point := range s.Rows {
 		texts = append(texts, s.Parameters.Settings(point)...)
 	}
-	return encode([]scene.View{f.Whole()}, o)[0], scene.Lacking(strings.Join(texts, "")), nil
+	return encode([]scene.View{f.Whole()}, o)[0], o.lacking(strings.Join(texts, "")), nil
 }
 
 // sweepFigure is a figure of a sweep. Its embedded figure has no run.

@@ -113,7 +113,7 @@ func (c *laneTracks) labelBarAt(from record.Time, name string, st scene.Style, b
 // wrapWholeWords returns a text's lines if it fits without breaking a word, or nil.
 func wrapWholeWords(st scene.Style, text string, width float64, most int) []string {
 	lines, whole := st.Wrap(text, width, most)
-	if !whole || strings.Join(lines, " ") != strings.Join(strings.Fields(scene.Clean(text)), " ") {
+	if !whole || strings.Join(lines, " ") != strings.Join(strings.Fields(st.Clean(text)), " ") {
 		return nil
 	}
 	return lines

@@ -49,6 +49,8 @@ type Item struct {
 	Link            Link
 	Text            string
 	Commands        []string
+	// Picture is a data URL, or empty.
+	Picture string
 }
 
 // Write writes the index, as one HTML file that loads nothing and has no script.
@@ -64,12 +66,15 @@ func (x *Index) Write(w io.Writer) error {
 		if err != nil {
 			return err
 		}
+		if item.Picture != "" {
+			text += `<img alt="" src="` + item.Picture + "\">\n"
+		}
 		if len(item.Commands) > 0 {
 			text += "<pre>" + html.EscapeString(strings.Join(item.Commands, "\n")) + "</pre>\n"
 		}
 		fmt.Fprintf(&b, "<section>\n<p class=\"kicker\">%s</p>\n<div>\n<h3>%s</h3>\n%s</div>\n</section>\n", html.EscapeString(item.Kicker), item.Link.html(), text)
 	}
-	style := normalizeNewlines(palette(x.Theme) + indexStyle)
+	style := normalizeNewlines(palette(x.Theme) + indexStyle + branding(x.Theme))
 	_, err := strings.NewReplacer(
 		"{{title}}", html.EscapeString(x.Title),
 		"{{about}}", html.EscapeString(x.About),

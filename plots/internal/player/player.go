@@ -113,7 +113,7 @@ func Write(w io.Writer, r *record.Recording, o Options) error {
 	if err != nil {
 		return fmt.Errorf("render the lesson: %w", err)
 	}
-	style, script := palette(o.Theme)+pageStyle, domScript+addressScript+chartsScript+cardsScript+clusterScript+panelsScript+controlsScript+keysScript+mainScript
+	style, script := palette(o.Theme)+pageStyle+branding(o.Theme), domScript+addressScript+chartsScript+cardsScript+clusterScript+panelsScript+controlsScript+keysScript+mainScript
 	var policy, live string
 	if o.Live != nil {
 		settings, err := json.Marshal(o.Live)
@@ -148,15 +148,4 @@ func normalizeNewlines(source string) string { return strings.ReplaceAll(source,
 func hash(source string) string {
 	sum := sha256.Sum256([]byte(source))
 	return "sha256-" + base64.StdEncoding.EncodeToString(sum[:])
-}
-
-func palette(t *theme.Theme) string {
-	scheme := "light"
-	if t.Paper.G < t.Ink.G {
-		scheme = "dark"
-	}
-	return fmt.Sprintf(":root { color-scheme: %s; --paper: %s; --ink: %s; --muted: %s; --alarm: %s; --calm: %s; --notice: %s; --good: %s; --rule: %s; --wash: %s; --alarm-wash: %s; --calm-wash: %s; --notice-wash: %s; }\n",
-		scheme, theme.Hex(t.Paper), theme.Hex(t.Ink), theme.Hex(t.Muted), theme.Hex(t.Alarm), theme.Hex(t.Calm), theme.Hex(t.Notice), theme.Hex(t.Good),
-		theme.Hex(t.Tint(t.Muted, 0.3)), theme.Hex(t.Tint(t.Muted, 0.1)), theme.Hex(t.Tint(t.Alarm, 0.12)),
-		theme.Hex(t.Tint(t.Calm, 0.27)), theme.Hex(t.Tint(t.Notice, 0.45)))
 }

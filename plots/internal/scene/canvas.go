@@ -1,23 +1,20 @@
 package scene
 
 import (
-	"bytes"
-	"fmt"
-	"html"
 	"image"
-	"image/draw"
 	"image/png"
 	"io"
 	"math"
 
+	"golang.org/x/image/draw"
 	xfont "golang.org/x/image/font"
 	"golang.org/x/image/math/fixed"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/vgimg"
-	"gonum.org/v1/plot/vg/vgsvg"
 
 	"github.com/loopsim/loopsim/plots/internal/theme"
+	"github.com/loopsim/loopsim/plots/internal/typeface"
 )
 
 // Page is the size of a picture in pixels, and whether it has a background.
@@ -47,7 +44,11 @@ func (p painter) paint(m *Mark) {
 			p.Rotate(math.Pi / 2)
 			at = vg.Point{}
 		}
-		p.FillString(p.face(m.Style), at, m.Text)
+		if m.Font == nil {
+			p.FillString(p.face(m.Style), at, m.Text)
+		} else {
+			p.outlines(m, at)
+		}
 		return
 	}
 	var path vg.Path
@@ -75,12 +76,35 @@ func (p painter) paint(m *Mark) {
 	}
 }
 
-func (p painter) face(st Style) font.Face {
-	f := font.Font{Typeface: "Liberation", Variant: "Sans", Size: vg.Length(st.Size * p.scale)}
-	if st.Bold {
-		f.Weight = xfont.WeightBold
+// outlines paints a text in a user's font.
+func (p painter) outlines(m *Mark, origin vg.Point) {
+	scale := m.Size * p.scale / typeface.Em
+	p.SetLineDash(nil, 0)
+	for _, g := range m.Font.Shape(m.face(), m.Text).Glyphs {
+		place := func(at typeface.Point) vg.Point {
+			return origin.Add(vg.Point{X: vg.Length((g.X + at.X) * scale), Y: vg.Length((g.Y + at.Y) * scale)})
+		}
+		var path vg.Path
+		for _, s := range g.Outline {
+			switch {
+			case s.Move:
+				path.Move(place(s.Points[0]))
+			case len(s.Points) == 1:
+				path.Line(place(s.Points[0]))
+			default:
+				path.CubeTo(place(s.Points[0]), place(s.Points[1]), place(s.Points[2]))
+			}
+		}
+		p.Fill(path)
+		if g.Thicken > 0 {
+			p.SetLineWidth(vg.Length(g.Thicken * scale))
+			p.Stroke(path)
+		}
 	}
-	return font.Face{Font: f, Face: faces()[st.Bold]}
+}
+
+func (p painter) face(st Style) font.Face {
+	return font.Face{Font: font.Font{Size: vg.Length(st.Size * p.scale)}, Face: st.face().Parsed()}
 }
 
 // paper returns a background mark, for a format that has no background of its own.
@@ -115,7 +139,13 @@ func (r *raster) paper(t *theme.Theme) image.Image {
 }
 
 func (r *raster) drawMark(m *Mark) {
-	if m.Role != Label || m.Upright {
+	if m.Picture != nil {
+		pixel := func(at float64) int { return int(math.Round(at * r.scale)) }
+		area := image.Rect(pixel(m.Box.Left), pixel(m.Box.Top), pixel(m.Box.Right), pixel(m.Box.Bottom))
+		draw.CatmullRom.Scale(r.pixels, area, m.Picture.Pixels, m.Picture.Pixels.Bounds(), draw.Over, nil)
+		return
+	}
+	if m.Role != Label || m.Upright || m.Font != nil {
 		r.paint(m)
 		return
 	}
@@ -141,28 +171,4 @@ func (v View) Image(page Page) *image.RGBA {
 // PNG writes a view as a PNG. Better compression would take a third longer and save only a twentieth.
 func (v View) PNG(w io.Writer, page Page) error {
 	return (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(w, v.Image(page))
-}
-
-// SVG writes a view as an SVG, with its text as text and its fonts inside.
-func (v View) SVG(w io.Writer, page Page) error {
-	canvas := vgsvg.NewWith(vgsvg.UseWH(vg.Length(page.Width), vg.Length(page.Height)), vgsvg.EmbedFonts(true))
-	p := painter{canvas, float64(page.Width) / v.Width, float64(page.Height)}
-	if !page.Transparent {
-		p.paint(v.paper())
-	}
-	for _, m := range v.Visible() {
-		p.paint(&m)
-	}
-	var b bytes.Buffer
-	if _, err := canvas.WriteTo(&b); err != nil {
-		return err
-	}
-	// The canvas's own opening tag is in points, and has no title or fallback face.
-	_, body, _ := bytes.Cut(b.Bytes(), []byte("<defs>"))
-	body = bytes.ReplaceAll(body, []byte("font-family:Liberation Sans;"), []byte("font-family:'Liberation Sans',Arial,Helvetica,sans-serif;"))
-	_, err := fmt.Fprintf(w, `<?xml version="1.0" encoding="UTF-8"?>
-<svg xmlns="http://www.w3.org/2000/svg" width="%[1]d" height="%[2]d" viewBox="0 0 %[1]d %[2]d" role="img" stroke-linejoin="round">
-<title>%[3]s</title>
-<defs>%[4]s`, page.Width, page.Height, html.EscapeString(Clean(v.Title)), body)
-	return err
 }

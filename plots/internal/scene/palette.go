@@ -1,8 +1,11 @@
 package scene
 
 import (
+	"cmp"
 	"image"
 	"image/color"
+	"maps"
+	"slices"
 
 	"github.com/loopsim/loopsim/plots/internal/theme"
 )
@@ -18,14 +21,41 @@ type quantizer struct {
 
 func newQuantizer(t *theme.Theme) *quantizer {
 	q := &quantizer{palette: color.Palette{color.Transparent, t.Paper}, known: map[color.RGBA]uint8{}}
-	inks := t.Inks()
-	tints := (256 - len(q.palette)) / len(inks)
+	inks, logo := t.Inks(), logoColors(t)
+	tints := (256 - len(q.palette) - len(logo)) / len(inks)
 	for _, ink := range inks {
 		for i := range tints {
 			q.palette = append(q.palette, t.Tint(ink, float64(i+1)/float64(tints)))
 		}
 	}
+	q.palette = append(q.palette, logo...)
 	return q
+}
+
+// logoColors returns the commonest colours of a theme's logo, with one of each group of similar colours.
+func logoColors(t *theme.Theme) (colors color.Palette) {
+	const most, similar = 32, 0xf0
+	if t.Logo == nil {
+		return nil
+	}
+	counts, bounds := map[theme.Color]int{}, t.Logo.Pixels.Bounds()
+	for y := bounds.Min.Y; y < bounds.Max.Y; y++ {
+		for x := bounds.Min.X; x < bounds.Max.X; x++ {
+			if c := color.NRGBAModel.Convert(t.Logo.Pixels.At(x, y)).(color.NRGBA); c.A == 0xff {
+				counts[c]++
+			}
+		}
+	}
+	commonest := slices.SortedFunc(maps.Keys(counts), func(a, b theme.Color) int {
+		return cmp.Or(counts[b]-counts[a], cmp.Compare(a.R, b.R), cmp.Compare(a.G, b.G), cmp.Compare(a.B, b.B))
+	})
+	taken := map[[3]uint8]bool{}
+	for _, c := range commonest {
+		if group := [3]uint8{c.R & similar, c.G & similar, c.B & similar}; !taken[group] && len(colors) < most {
+			taken[group], colors = true, append(colors, c)
+		}
+	}
+	return colors
 }
 
 // reduce converts an area of a picture.

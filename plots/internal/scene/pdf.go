@@ -1,11 +1,18 @@
 package scene
 
 import (
+	"bytes"
+	"fmt"
 	"io"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"codeberg.org/go-pdf/fpdf"
+
+	"github.com/loopsim/loopsim/plots/internal/picture"
+	"github.com/loopsim/loopsim/plots/internal/typeface"
 )
 
 // PDF writes views as the pages of a PDF. It uses the library beneath
@@ -15,26 +22,27 @@ func PDF(w io.Writer, views []View, page Page) error {
 	size := fpdf.SizeType{Wd: float64(page.Width) * pointsPerPixel, Ht: float64(page.Height) * pointsPerPixel}
 	doc := fpdf.NewCustom(&fpdf.InitType{UnitStr: "pt", Size: size})
 	doc.SetCatalogSort(true) // otherwise the fonts are written in map order
-	doc.SetTitle(Clean(views[0].Title), true)
+	doc.SetTitle(only16Bit(printable(views[0].Title)), true)
 	doc.SetProducer("loopsim", false)
 	// Fixed dates make the same input give the same bytes.
 	doc.SetCreationDate(time.Unix(0, 0).UTC())
 	doc.SetModificationDate(time.Unix(0, 0).UTC())
 	doc.SetAutoPageBreak(false, 0)
-	for _, bold := range []bool{false, true} {
-		doc.AddUTF8FontFromBytes("LiberationSans", weight(bold), slices.Clone(typeface(bold))) // fpdf modifies the bytes that it is given
-	}
+	p := &pdfPainter{Fpdf: doc, glyphs: map[*typeface.Glyph]string{}, pictures: map[*picture.Picture]string{}}
 	for _, v := range views {
 		doc.AddPage()
 		doc.SetLineJoinStyle("round")
-		p := pdfPainter{doc, size.Wd / v.Width}
+		p.scale = size.Wd / v.Width
 		if !page.Transparent {
 			p.path(v.paper())
 		}
 		for _, m := range v.Visible() {
-			if m.Role == Label {
+			switch {
+			case m.Picture != nil:
+				p.picture(&m)
+			case m.Role == Label:
 				p.text(&m)
-			} else {
+			default:
 				p.path(&m)
 			}
 		}
@@ -42,32 +50,104 @@ func PDF(w io.Writer, views []View, page Page) error {
 	return doc.Output(w)
 }
 
-func weight(bold bool) string {
-	if bold {
-		return "B"
-	}
-	return ""
+// only16Bit removes the characters that fpdf cannot encode.
+func only16Bit(text string) string {
+	return string(slices.DeleteFunc([]rune(text), func(r rune) bool { return r > 0xffff }))
 }
 
 type pdfPainter struct {
 	*fpdf.Fpdf
 	scale float64
+	// These are what has been added to the file so far.
+	fonts    [len(typeface.Faces)]bool
+	glyphs   map[*typeface.Glyph]string
+	pictures map[*picture.Picture]string
 }
 
-func (p pdfPainter) text(m *Mark) {
+func (p *pdfPainter) setFont(face typeface.Face, size float64) {
+	family, weight := strings.ReplaceAll(face.Family(), " ", ""), ""
+	if face == typeface.Bold {
+		weight = "B"
+	}
+	if !p.fonts[face] {
+		p.fonts[face] = true
+		p.AddUTF8FontFromBytes(family, weight, slices.Clone(face.TTF())) // fpdf modifies the bytes that it is given
+	}
+	p.SetFont(family, weight, size)
+}
+
+func (p *pdfPainter) text(m *Mark) {
 	at := m.baseline()
 	x, y := at.X*p.scale, at.Y*p.scale
-	p.SetFont("LiberationSans", weight(m.Bold), m.Size*p.scale)
+	p.setFont(m.face(), m.Size*p.scale)
 	p.SetTextColor(int(m.Color.R), int(m.Color.G), int(m.Color.B))
 	if m.Upright {
 		p.TransformBegin()
 		defer p.TransformEnd()
 		p.TransformRotate(90, x, y)
 	}
-	p.Text(x, y, m.Text)
+	if m.Font == nil {
+		p.Text(x, y, m.Text)
+		return
+	}
+	p.outlines(m, x, y)
+	// An invisible copy in the built-in font, stretched to the same width, makes the text searchable.
+	text := only16Bit(m.Text)
+	if width := p.GetStringWidth(text); width > 0 {
+		p.RawWriteStr(fmt.Sprintf("q 3 Tr %.2f Tz", 100*m.Measure(m.Text)*p.scale/width))
+		p.Text(x, y, text)
+		p.RawWriteStr("Q")
+	}
 }
 
-func (p pdfPainter) path(m *Mark) {
+// outlines paints a text in a user's font. A glyph has the same operators wherever it is, so they compress well.
+func (p *pdfPainter) outlines(m *Mark, x, y float64) {
+	_, height := p.GetPageSize()
+	color := fmt.Sprintf("%.3f %.3f %.3f", float64(m.Color.R)/255, float64(m.Color.G)/255, float64(m.Color.B)/255)
+	p.RawWriteStr(fmt.Sprintf("q %[1]s rg %[1]s RG [] 0 d %.5[2]f 0 0 %.5[2]f %.2f %.2f cm", color, m.Size*p.scale/typeface.Em, x, height-y))
+	for _, g := range m.Font.Shape(m.face(), m.Text).Glyphs {
+		if p.glyphs[g.Glyph] == "" {
+			p.glyphs[g.Glyph] = glyphOperators(g.Glyph)
+		}
+		p.RawWriteStr(fmt.Sprintf("q 1 0 0 1 %.0f %.0f cm %s Q", g.X, g.Y, p.glyphs[g.Glyph]))
+	}
+	p.RawWriteStr("Q")
+}
+
+func glyphOperators(g *typeface.Glyph) string {
+	var b strings.Builder
+	if g.Thicken > 0 {
+		fmt.Fprintf(&b, "%.0f w ", g.Thicken)
+	}
+	for _, s := range g.Outline {
+		for _, at := range s.Points {
+			fmt.Fprintf(&b, "%.0f %.0f ", at.X, at.Y)
+		}
+		switch {
+		case s.Move:
+			b.WriteString("m ")
+		case len(s.Points) == 1:
+			b.WriteString("l ")
+		default:
+			b.WriteString("c ")
+		}
+	}
+	if g.Thicken > 0 {
+		return b.String() + "B"
+	}
+	return b.String() + "f"
+}
+
+func (p *pdfPainter) picture(m *Mark) {
+	options := fpdf.ImageOptions{ImageType: m.Picture.Format}
+	if p.pictures[m.Picture] == "" {
+		p.pictures[m.Picture] = strconv.Itoa(len(p.pictures))
+		p.RegisterImageOptionsReader(p.pictures[m.Picture], options, bytes.NewReader(m.Picture.Data))
+	}
+	p.ImageOptions(p.pictures[m.Picture], m.Box.Left*p.scale, m.Box.Top*p.scale, m.Box.Width()*p.scale, m.Box.Height()*p.scale, false, options, 0, "")
+}
+
+func (p *pdfPainter) path(m *Mark) {
 	style := ""
 	if c := m.Fill; c.A != 0 {
 		style += "F"

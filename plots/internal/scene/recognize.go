@@ -6,7 +6,6 @@ import (
 	"image/color"
 	"image/gif"
 	"regexp"
-	"slices"
 
 	"github.com/loopsim/loopsim/plots/internal/theme"
 )
@@ -52,16 +51,22 @@ func isOurGIF(data []byte) bool {
 	if err != nil {
 		return false
 	}
+	const paper, leastTints, mostTints = unpainted + 1, 4, 32
 	got, _ := config.ColorModel.(color.Palette)
-	return slices.ContainsFunc(theme.All, func(t *theme.Theme) bool {
-		const paper, leastTints = unpainted + 1, 4
-		same := func(a, b color.Color) bool { return color.RGBAModel.Convert(a) == color.RGBAModel.Convert(b) }
-		tints := slices.IndexFunc(got[min(paper, len(got)):], func(c color.Color) bool { return same(c, t.Ink) })
-		for i := 0; i <= tints && tints >= leastTints; i++ {
-			if !same(got[paper+i], t.Tint(t.Ink, float64(i)/float64(tints))) {
-				return false
-			}
+	if len(got) <= paper+mostTints {
+		return false
+	}
+	at := func(i int) theme.Color { return color.NRGBAModel.Convert(got[paper+i]).(color.NRGBA) }
+	t := theme.Theme{Paper: at(0)}
+	for tints := leastTints; tints <= mostTints; tints++ {
+		even := at(tints) != t.Paper && got[unpainted] == color.RGBA{A: 0xff}
+		for i := 1; i < tints && even; i++ {
+			even = at(i) == t.Tint(at(tints), float64(i)/float64(tints))
 		}
-		return tints >= leastTints
-	})
+		// An editor's grey ramp is even too, but it goes on.
+		if even && at(tints+1) != t.Tint(at(tints), float64(tints+1)/float64(tints)) {
+			return true
+		}
+	}
+	return false
 }

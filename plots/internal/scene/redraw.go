@@ -94,7 +94,7 @@ func (r *redrawer) cutUp(marks []Mark) {
 }
 
 func (r *redrawer) partsOf(m Mark) (parts []part) {
-	if m.Role == Label {
+	if m.Role == Label || m.Picture != nil {
 		return []part{{m, m.hash(), r.appendTiles(nil, m.Box.Grow(m.Size/3))}} // accents and descenders leave the box
 	}
 	if m.Fill.A != 0 {
@@ -145,7 +145,7 @@ func (r *redrawer) tilesUnder(b Box) image.Rectangle {
 // hash returns a hash of all that decides how a mark looks.
 func (m *Mark) hash() uint64 {
 	h := uint64(len(m.Path))
-	for _, flag := range []bool{m.Closed, m.Bold, m.Upright} {
+	for _, flag := range []bool{m.Closed, m.Bold, m.Mono, m.Upright} {
 		h <<= 1
 		if flag {
 			h++

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/loopsim/loopsim/plots/internal/picture"
 	"github.com/loopsim/loopsim/plots/internal/theme"
 	"github.com/loopsim/loopsim/sim/record"
 )
@@ -55,6 +56,9 @@ type Mark struct {
 	Box Box
 	// Upright text reads from the bottom up.
 	Upright bool
+
+	// Picture, if set, fills Box. Path is then that box's corners.
+	Picture *picture.Picture
 }
 
 // Cue says in which views a mark is seen.
@@ -202,4 +206,14 @@ func (p Pen) Line(ink Ink, path ...Point) {
 func (p Pen) Shape(ink Ink, path ...Point) {
 	p.mark.Closed = true
 	p.Line(ink, path...)
+}
+
+// Picture adds a picture, as large as fits a box, and returns the part of the box that it covers.
+func (p Pen) Picture(image *picture.Picture, room Box, align Align) Box {
+	height := min(room.Height(), room.Width()/image.Aspect())
+	width := height * image.Aspect()
+	left, top := room.Left+(room.Width()-width)*float64(align), room.Centre().Y-height/2
+	p.mark.Picture, p.mark.Box = image, Box{left, top, left + width, top + height}
+	p.Shape(Ink{}, p.mark.Box.Corners()...)
+	return p.mark.Box
 }

@@ -3,81 +3,87 @@ package scene
 import (
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
-	"codeberg.org/go-fonts/liberation/liberationsansbold"
-	"codeberg.org/go-fonts/liberation/liberationsansregular"
-	"golang.org/x/image/font/opentype"
 	"golang.org/x/text/unicode/norm"
 	"gonum.org/v1/plot/font"
 
 	"github.com/loopsim/loopsim/plots/internal/theme"
+	"github.com/loopsim/loopsim/plots/internal/typeface"
 )
 
-// The face is Liberation Sans. It has Arial's widths, so a program that ignores
-// the font embedded in an SVG, as slide editors do, still lays it out right.
-var faces = sync.OnceValue(func() map[bool]*opentype.Font {
-	faces := map[bool]*opentype.Font{}
-	for _, bold := range []bool{false, true} {
-		face, err := opentype.Parse(typeface(bold))
-		if err != nil {
-			panic(err) // it is compiled in
-		}
-		faces[bold] = face
-	}
-	return faces
-})
-
-func typeface(bold bool) []byte {
-	if bold {
-		return liberationsansbold.TTF
-	}
-	return liberationsansregular.TTF
+// Style is how text looks.
+type Style struct {
+	Size float64
+	// Mono is for code, and has no bold weight.
+	Bold, Mono bool
+	Color      theme.Color
+	// Font is nil for the built-in font.
+	Font *typeface.Font
 }
 
-// missing stands in for a character that the face lacks.
+func (st Style) face() typeface.Face {
+	switch {
+	case st.Mono:
+		return typeface.Mono
+	case st.Bold:
+		return typeface.Bold
+	default:
+		return typeface.Regular
+	}
+}
+
+// missing stands in for a character that the font lacks.
 const missing = '□'
 
 // Clean returns text as one line of characters that the font has. Ticks and crosses, which loopsim prints, become
 // the most similar characters in the font.
-func Clean(text string) string {
+func (st Style) Clean(text string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
 		case r >= ' ' && r <= '~':
 			return r
 		case unicode.IsSpace(r):
 			return ' '
+		case st.Font != nil && unicode.Is(unicode.Join_Control, r): // these change the shapes of Arabic and Indic letters
+			return r
 		case unicode.In(r, unicode.Cc, unicode.Cf, unicode.Variation_Selector):
 			return -1
+		case st.face().Has(r) || st.Font != nil && st.Font.Has(st.face(), r):
+			return r
 		case r == '✓' || r == '✔':
 			return '√'
 		case r == '✗' || r == '✘' || r == '✕':
 			return '×'
-		}
-		if glyph, err := faces()[false].GlyphIndex(nil, r); err != nil || glyph == 0 || r > 0xffff {
+		default:
 			return missing
 		}
-		return r
 	}, norm.NFC.String(text))
 }
 
-// Lacking returns the characters of a text that the face cannot draw.
-func Lacking(text string) []rune {
+// Lacking returns the characters of a text that the font cannot draw.
+func (st Style) Lacking(text string) []rune {
 	var lacking []rune
 	for _, r := range norm.NFC.String(text) {
-		if r != missing && Clean(string(r)) == string(missing) && !slices.Contains(lacking, r) {
+		if r > '~' && r != missing && st.Clean(string(r)) == string(missing) && !slices.Contains(lacking, r) {
 			lacking = append(lacking, r)
 		}
 	}
 	return lacking
 }
 
-// Style is how text looks.
-type Style struct {
-	Size  float64
-	Bold  bool
-	Color theme.Color
+// printable returns a text without the characters that a file's title cannot hold.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case unicode.IsSpace(r):
+			return ' '
+		case unicode.IsGraphic(r):
+			return r
+		default:
+			return -1
+		}
+	}, text)
 }
 
 // Leading returns the distance from one line to the next.
@@ -85,34 +91,37 @@ func (st Style) Leading() float64 { return 1.22 * st.Size }
 
 // Measure returns how wide a text is.
 func (st Style) Measure(text string) float64 {
-	face := font.Face{Font: font.Font{Size: font.Length(st.Size)}, Face: faces()[st.Bold]}
-	return float64(face.Width(Clean(text)))
+	if st.Font != nil {
+		return st.Font.Shape(st.face(), st.Clean(text)).Width * st.Size / typeface.Em
+	}
+	face := font.Face{Font: font.Font{Size: font.Length(st.Size)}, Face: st.face().Parsed()}
+	return float64(face.Width(st.Clean(text)))
 }
 
 // Fit returns a text cut to a width, with an ellipsis if it had to be.
 func (st Style) Fit(text string, width float64) string {
-	text = Clean(text)
+	text = st.Clean(text)
 	if st.Measure(text) <= width {
 		return text
 	}
-	head, _ := st.split(text, width-st.Measure("…"))
+	head, _ := st.Split(text, width-st.Measure("…"))
 	return strings.TrimRight(head, " ,;") + "…"
 }
 
 // FitName is like Fit but cuts from the middle, since names that are alike
 // tend to differ at the end.
 func (st Style) FitName(name string, width float64) string {
-	runes := []rune(Clean(name))
+	runes := []rune(st.Clean(name))
 	if st.Measure(name) <= width || len(runes) < 8 {
 		return st.Fit(name, width)
 	}
 	tail := string(runes[len(runes)-4:])
-	head, _ := st.split(string(runes), width-st.Measure("…"+tail))
+	head, _ := st.Split(string(runes), width-st.Measure("…"+tail))
 	return head + "…" + tail
 }
 
-// split returns as much of a text as fits a width, and the rest.
-func (st Style) split(text string, width float64) (head, rest string) {
+// Split returns as much of a text as fits a width, and the rest.
+func (st Style) Split(text string, width float64) (head, rest string) {
 	for i, r := range text {
 		width -= st.Measure(string(r))
 		if width < 0 && i > 0 {
@@ -124,9 +133,9 @@ func (st Style) split(text string, width float64) (head, rest string) {
 
 // Wrap breaks a text into at most the given number of lines that fit a width, and reports whether all of it fitted.
 func (st Style) Wrap(text string, width float64, most int) (lines []string, whole bool) {
-	rest := strings.Join(strings.Fields(Clean(text)), " ")
+	rest := strings.Join(strings.Fields(st.Clean(text)), " ")
 	for rest != "" && len(lines) < most {
-		line, after := st.split(rest, width)
+		line, after := st.Split(rest, width)
 		if space := strings.LastIndexByte(line, ' '); after != "" && after[0] != ' ' && space > 0 {
 			line, after = rest[:space], rest[space:]
 		}
@@ -202,7 +211,7 @@ func (p Pen) Upright(st Style, at Point, text string) {
 }
 
 func (p Pen) label(st Style, box Box, text string) {
-	p.mark.Text = Clean(text)
+	p.mark.Text = st.Clean(text)
 	if p.mark.Text != "" {
 		p.mark.Role, p.mark.Style, p.mark.Box, p.mark.Along = Label, st, box, nil
 		p.scene.Marks = append(p.scene.Marks, p.mark)

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"image/color"
 
+	"github.com/loopsim/loopsim/plots/internal/picture"
+	"github.com/loopsim/loopsim/plots/internal/typeface"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -24,6 +26,9 @@ type Theme struct {
 	lanes []Color
 	// Dashed gives each lane a dash pattern, for a theme whose colours are hard to tell apart.
 	Dashed bool
+	// Font and Logo are a user's own, or nil.
+	Font *typeface.Font
+	Logo *picture.Picture
 }
 
 func rgb(hex uint32) Color {
