@@ -13,6 +13,7 @@ import (
 	gocmp "github.com/google/go-cmp/cmp"
 
 	"github.com/loopsim/loopsim/cmd/internal/cli"
+	"github.com/loopsim/loopsim/cmd/internal/deck"
 	"github.com/loopsim/loopsim/scenarios/spec"
 )
 
@@ -100,8 +101,9 @@ func retype(t *testing.T, transcript string) string {
 func TestEveryCommandThatIsMentionedExists(t *testing.T) {
 	pages, _ := filepath.Glob(filepath.Join(root, "docs", "*.md"))
 	lessons, _ := filepath.Glob(filepath.Join(root, "scenarios", "*.yaml"))
+	tracks, _ := filepath.Glob(filepath.Join(root, "scenarios", "tracks", "*.yaml"))
 	mention, seen := regexp.MustCompile("(?m)(?:^ *|`)loopsim ([a-z][^`#|>\n]*)"), 0
-	for _, page := range slices.Concat(pages, lessons, []string{filepath.Join(root, "README.md")}) {
+	for _, page := range slices.Concat(pages, lessons, tracks, []string{filepath.Join(root, "README.md")}) {
 		text, _ := os.ReadFile(page)
 		for _, parts := range mention.FindAllStringSubmatch(string(text), -1) {
 			words := strings.Fields(parts[1])
@@ -150,6 +152,10 @@ func TestReference(t *testing.T) {
 			}
 		}
 	}
+	b.WriteString("## Deck files\n\nFor `loopsim deck` and `loopsim site`. [Give a talk](talk.md) is the manual.\n\n")
+	writeTable(&b, spec.Format{Fields: deck.Fields()}.Topics(), true)
+	b.WriteString("## Theme files\n\nFor `--theme`.\n\n")
+	writeTable(&b, spec.Format{Fields: deck.ThemeFields()}.Topics(), true)
 	keep(t, filepath.Join(root, "docs", "reference.md"), strings.TrimSpace(b.String())+"\n")
 }
 

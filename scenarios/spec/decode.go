@@ -24,6 +24,10 @@ type decoder struct {
 	reported map[Problem]bool
 	// sealed means that the document comes from a recording, and so must not refer to files.
 	sealed bool
+	// noun names the format of a file that is not a scenario.
+	noun string
+	// settingsFrom is [Options.SettingsFrom].
+	settingsFrom string
 	// clock is the clock of the scenario being read.
 	clock *clock
 	// kinds, if not nil, are a harness's kinds, which replace the plant's.
@@ -160,6 +164,9 @@ func typeOf(t decl.Type, key string) decl.Type {
 // unknown key, hint may offer a better hint than the nearest name.
 func (d *decoder) mapping(n *tree.Node, name string, fields []decl.Field, hint func(key string) string) {
 	names := decl.FieldNames(fields)
+	if d.noun != "" { // the usual hint looks for the key elsewhere in a scenario
+		hint = func(key string) string { return decl.Suggest(key, names) }
+	}
 	given := make([]*tree.Pair, len(fields))
 	var misspelt []string
 	inText := false // the last key known was a note, in braces and without quotes

@@ -27,6 +27,8 @@ type Options struct {
 	Cluster string
 	// Set are settings, each PATH=VALUE.
 	Set []string
+	// SettingsFrom, unless empty, is the deck that gave the settings. They can then name only files in or below its folder.
+	SettingsFrom string
 	// With are scripts to add as lanes. A script replaces the script of a lane with the same name.
 	With []Script
 	// Sealed means that the scenario comes from a recording, and so must not refer to files.
@@ -42,7 +44,7 @@ type Options struct {
 // the scenario start from the file's folder, and may not lead out of it. An error is always [Problems].
 func Parse(file string, data []byte, o Options) (*Scenario, error) {
 	var s *Scenario
-	warnings, err := read(&decoder{file: file, sealed: o.Sealed}, data, func(d *decoder, root *tree.Node) {
+	warnings, err := read(&decoder{file: file, sealed: o.Sealed, settingsFrom: o.SettingsFrom}, data, func(d *decoder, root *tree.Node) {
 		s = d.scenario(root, o)
 		if o.CheckSliders && len(d.errors) == 0 {
 			d.checkSliders(root, s, data, o)
@@ -152,6 +154,14 @@ func (d *decoder) only(s *Scenario, only []string) {
 	d.errors = append(d.errors, problems...)
 	s.Lanes = slices.DeleteFunc(s.Lanes, func(l Lane) bool { return !keep[l.Position] })
 	s.Partial = slices.Contains(keep, false)
+}
+
+// Only returns a copy of a whole scenario with some of its lanes, as [Options.Only] would. It ignores a name that no lane has.
+func (s *Scenario) Only(lanes []string) *Scenario {
+	kept := *s
+	kept.Lanes = slices.Clone(s.Lanes)
+	new(decoder).only(&kept, lanes)
+	return &kept
 }
 
 // Select says which of some lanes are kept by [Options.Only].

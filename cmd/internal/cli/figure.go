@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -10,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/loopsim/loopsim/cmd/internal/deck"
 	"github.com/loopsim/loopsim/cmd/internal/safefile"
 	"github.com/loopsim/loopsim/plots"
 	"github.com/loopsim/loopsim/sim/decl"
@@ -31,8 +34,26 @@ func (f *figureFile) addAppearanceFlags(cmd *cobra.Command) {
 	flags.Var(&funcFlag{kind: "TEXT", set: func(text string) error { f.Title = &text; return nil }}, "title", "of the figure; '' for none")
 }
 
+// addTheme adds --theme. A theme file is read just before the command runs, so that its mistakes are shown with their places.
 func (f *figureFile) addTheme(cmd *cobra.Command) {
-	addChoice(cmd, &f.Theme, "theme", "", "of the figure:", plots.Themes()...)
+	themes := plots.Themes()
+	name := cmd.Flags().String("theme", "", "a theme `FILE`, or "+themes[0]+" (default), "+strings.Join(themes[1:], ", "))
+	completeFlag(cmd, "theme", cobra.FixedCompletions(themes, cobra.ShellCompDirectiveDefault))
+	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
+		if i := decl.Index(themes, cmp.Or(*name, themes[0])); i >= 0 {
+			f.Theme = themes[i]
+			return nil
+		}
+		src, err := readFile(*name)
+		if errors.Is(err, fs.ErrNotExist) {
+			return usageError(cmd, "there is no theme %q: use %s, or the name of a theme file", *name, strings.Join(themes, ", "))
+		} else if err != nil {
+			return err
+		}
+		warnings, err := deck.ReadTheme(src.name, src.data, &f.Options)
+		warn(cmd, warnings)
+		return err
+	}
 }
 
 func (f *figureFile) addSize(cmd *cobra.Command) {
@@ -172,7 +193,7 @@ func (f *figureFile) writeStill(cmd *cobra.Command, file plots.File, lacking []r
 
 func warnOfMissingGlyphs(cmd *cobra.Command, lacking []rune) {
 	if len(lacking) > 0 {
-		printWarning(cmd, "the figures' typeface lacks "+string(lacking[:min(len(lacking), 10)])+", and draws boxes: it has Latin, Greek and Cyrillic")
+		printWarning(cmd, "the font lacks "+string(lacking[:min(len(lacking), 10)])+", and draws boxes: name a font that has them in a theme file")
 	}
 }
 

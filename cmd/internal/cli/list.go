@@ -4,11 +4,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/loopsim/loopsim/cmd/internal/deck"
 	"github.com/loopsim/loopsim/cmd/internal/term"
-	"github.com/loopsim/loopsim/scenarios/tracks"
 )
 
 func newList() *cobra.Command {
@@ -25,22 +26,22 @@ func newList() *cobra.Command {
 	addChoice(cmd, &output, "output", "o", "as", "table", "json")
 	name := addTrack(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		t := tracks.Load(*name)
+		t := deck.Track(*name)
 		if output == "json" {
 			return lessonsJSON(cmd.OutOrStdout(), t)
 		}
 		p := term.NewPage(cmd.OutOrStdout())
 		if t.Takes() == 0 {
-			printChapters(p, t.Stops)
+			printChapters(p, t.Items)
 		} else {
-			printProgramme(p, t)
+			printProgramme(p, t, *name)
 		}
 		return p.Flush()
 	}
 	return cmd
 }
 
-func printChapters(p *term.Page, lessons []tracks.Stop) {
+func printChapters(p *term.Page, lessons []deck.Item) {
 	width, chapter := 0, 0
 	for i := range lessons {
 		width = max(width, len(lessons[i].Name))
@@ -61,26 +62,26 @@ func printChapters(p *term.Page, lessons []tracks.Stop) {
 	p.Line("For a shorter selection, add `--track talk` or `--track workshop`.")
 }
 
-func printProgramme(p *term.Page, t *tracks.Track) {
+func printProgramme(p *term.Page, t *deck.Deck, track string) {
 	const width = 25
 	p.Line(p.Paint(term.Bold, t.Title), fmt.Sprintf(", in %.0f minutes", t.Takes().Minutes()))
 	p.Line()
-	for i := range t.Stops {
-		s := &t.Stops[i]
+	for i := range t.Items {
+		s := &t.Items[i]
 		name := s.Name
-		if s.StopKind == tracks.Exercise {
+		if s.Kind == deck.Exercise {
 			name = "exercise " + name
 		}
 		p.Hang("  "+p.Paint(term.Dim, s.Clock())+"  "+p.Paint(term.Accent, term.Left(name, width)), width+8, term.Plain, s.Title)
 	}
 	p.Line()
-	printCommand(p, []string{"loopsim run " + t.Lessons()[0].Name}, "the first lesson")
-	printCommand(p, []string{fmt.Sprintf("loopsim deck --track %s --out %[1]s.pdf", t.Name)}, "the slides")
-	printCommand(p, []string{fmt.Sprintf("loopsim site --track %s --out %[1]s", t.Name)}, "players for a browser")
+	printCommand(p, []string{"loopsim run " + t.Items[slices.IndexFunc(t.Items, func(it deck.Item) bool { return it.Kind == deck.Scenario })].Name}, "the first lesson")
+	printCommand(p, []string{fmt.Sprintf("loopsim deck --track %s --out %[1]s.pdf", track)}, "the slides")
+	printCommand(p, []string{fmt.Sprintf("loopsim site --track %s --out %[1]s", track)}, "players for a browser")
 }
 
 // lessonsJSON lists a track's lessons. An exercise goes with the lesson that it follows.
-func lessonsJSON(w io.Writer, t *tracks.Track) error {
+func lessonsJSON(w io.Writer, t *deck.Deck) error {
 	type slot struct {
 		At       float64 `json:"at,omitzero"`
 		Duration float64 `json:"duration,omitzero"`
@@ -98,14 +99,14 @@ func lessonsJSON(w io.Writer, t *tracks.Track) error {
 		Exercise *exercise `json:"exercise,omitzero"`
 	}
 	var list []lesson
-	for i := range t.Stops {
-		s := &t.Stops[i]
-		switch when := (slot{s.At.Seconds(), s.Takes.Seconds()}); s.StopKind {
-		case tracks.Lesson:
+	for i := range t.Items {
+		s := &t.Items[i]
+		switch when := (slot{s.At.Seconds(), s.Takes.Seconds()}); s.Kind {
+		case deck.Scenario:
 			list = append(list, lesson{s.Name, s.Title, s.Chapter, when, nil})
-		case tracks.Exercise:
+		case deck.Exercise:
 			list[len(list)-1].Exercise = &exercise{s.Name, s.Title, when}
-		case tracks.Aside:
+		case deck.Text:
 		}
 	}
 	return json.NewEncoder(w).Encode(list)

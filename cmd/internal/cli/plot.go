@@ -43,6 +43,7 @@ A kind that shows one lane takes the one that did worst, or that of --only.
 	addChoice(cmd, &f.Build, "build", "", "frames by", plots.Builds...)
 	flags.StringSliceVar(&f.Signals, "signal", nil, "the signals of a response: `NAME,…`")
 	f.addAppearanceFlags(cmd)
+	flags.Var(&funcFlag{kind: "TEXT", set: func(text string) error { f.Subtitle = &text; return nil }}, "subtitle", "in place of the caption; '' for none")
 	addForce(cmd)
 	from := addTime(cmd, &f.From, "from", "show the run from this time")
 	to := addTime(cmd, &f.To, "to", "show the run up to this time")

@@ -14,11 +14,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/loopsim/loopsim/cmd/internal/deck"
 	"github.com/loopsim/loopsim/cmd/internal/engine"
 	"github.com/loopsim/loopsim/cmd/internal/serve"
 	"github.com/loopsim/loopsim/plots"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/scenarios/tracks"
+	"github.com/loopsim/loopsim/sim/record"
 )
 
 func newServe() *cobra.Command {
@@ -46,7 +48,7 @@ and writes no file. Ctrl-C stops it.`,
 			if options.Seed+options.Cluster != "" || len(options.Only)+len(options.Set)+len(options.With) > 0 {
 				return usageError(cmd, "--seed, --only, --set, --with and --cluster need a scenario")
 			}
-			return listenAndServe(cmd, *port, func(port int) http.Handler { return courseHandler(cmd, port, f.Options) })
+			return listenAndServe(cmd, *port, func(port int) http.Handler { return courseHandler(port, f.Options) })
 		}
 		s, err := watchScenario(cmd, args[0], *options, f.Options)
 		if err != nil {
@@ -82,18 +84,18 @@ func watchScenario(cmd *cobra.Command, arg string, o spec.Options, figure plots.
 }
 
 // courseHandler serves the course. It starts running the lessons at once, and a page waits until they are done.
-func courseHandler(cmd *cobra.Command, port int, o plots.Options) http.Handler {
+func courseHandler(port int, o plots.Options) http.Handler {
 	pages := sync.OnceValues(func() ([]plots.Page, error) {
-		t := tracks.Load(tracks.Course)
-		runs, err := runStops(cmd, t, false)
-		if err != nil {
+		d := deck.Track(tracks.Course)
+		if _, err := d.Load(); err != nil {
 			return nil, err
 		}
+		entries, runs := d.Entries(func(*record.Recording) {})
 		live, err := engine.Live(o, serve.Endpoints, runs...)
 		if err != nil {
 			return nil, err
 		}
-		return plots.DrawSite(t.Title, t.About, siteEntries(t, runs), live)
+		return plots.DrawSite(d.Title, d.Subtitle, entries, live)
 	})
 	go pages() //nolint:errcheck // each request gets the error
 	return serve.Site(port, pages)

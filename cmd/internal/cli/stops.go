@@ -14,12 +14,14 @@ import (
 // failIfStopped reports the lanes that were stopped at a limit, and returns errFailed if there are any.
 func failIfStopped(cmd *cobra.Command, runs []*record.Recording) error {
 	reportStops(cmd, runs)
-	for _, r := range runs {
-		if slices.ContainsFunc(r.Lanes, func(l record.Lane) bool { return l.Stopped != "" }) {
-			return errFailed
-		}
+	if slices.ContainsFunc(runs, hasStopped) {
+		return errFailed
 	}
 	return nil
+}
+
+func hasStopped(r *record.Recording) bool {
+	return slices.ContainsFunc(r.Lanes, func(l record.Lane) bool { return l.Stopped != "" })
 }
 
 func reportStops(cmd *cobra.Command, runs []*record.Recording) {

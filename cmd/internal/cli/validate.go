@@ -3,13 +3,17 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/loopsim/loopsim/cmd/internal/deck"
+	"github.com/loopsim/loopsim/cmd/internal/safefile"
 	"github.com/loopsim/loopsim/cmd/internal/term"
+	"github.com/loopsim/loopsim/plots"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim/record"
 )
@@ -18,8 +22,8 @@ func newValidate() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "validate SCENARIO…",
 		Short: "Check scenarios without running them",
-		Long: `Check scenarios or scripts without running them. All errors are reported at
-once, and the exit status is then 2. With only warnings, it is 0.`,
+		Long: `Check scenarios, scripts or decks without running them. All errors are reported
+at once, and the exit status is then 2. With only warnings, it is 0.`,
 		Example: "  loopsim validate mine.yaml\n  loopsim validate scenarios/*.yaml\n  loopsim validate mine.star",
 		Args:    argCount(1, -1, "the scenarios to check"),
 	}
@@ -30,9 +34,11 @@ once, and the exit status is then 2. With only warnings, it is 0.`,
 		for _, arg := range args {
 			if spec.IsScript(arg) {
 				errs = append(errs, validateScript(cmd, p, arg))
+			} else if isDeckFile(arg) {
+				errs = append(errs, validateDeck(cmd, p, arg))
 			}
 		}
-		args = slices.DeleteFunc(args, spec.IsScript)
+		args = slices.DeleteFunc(args, func(arg string) bool { return spec.IsScript(arg) || isDeckFile(arg) })
 		options.CheckSliders = len(options.Set) == 0 // a setting may remove what a slider is about
 		list, err := loadAll(cmd, args, *options)
 		for i, s := range list {
@@ -55,6 +61,25 @@ func validateScript(cmd *cobra.Command, p *term.Page, path string) error {
 	}
 	if err == nil {
 		p.Line(term.Clean(path + ": ok, a script"))
+	}
+	return err
+}
+
+// isDeckFile reports whether a path leads to a deck. It does not read a pipe, which could not be read again.
+func isDeckFile(path string) bool {
+	return safefile.Kind{Matches: func(contents io.Reader) bool {
+		data, err := io.ReadAll(io.LimitReader(contents, spec.MaxBytes))
+		return err == nil && deck.Is(data)
+	}}.Holds(path)
+}
+
+func validateDeck(cmd *cobra.Command, p *term.Page, path string) error {
+	d, err := readDeck(cmd, []string{path}, "")
+	if err == nil {
+		err = loadDeck(cmd, d, new(plots.Defaults()))
+	}
+	if err == nil {
+		p.Line(term.Clean(fmt.Sprintf("%s: ok, a deck of %s", path, record.Plural(len(d.Items), "item"))))
 	}
 	return err
 }

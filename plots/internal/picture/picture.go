@@ -41,19 +41,31 @@ func Read(file []byte, longest int) (*Picture, error) {
 		return nil, fmt.Errorf("the picture is damaged: %w", err)
 	}
 	scale := min(float64(longest)/float64(max(config.Width, config.Height)), 1)
-	pixels := image.NewNRGBA(image.Rect(0, 0, max(int(float64(config.Width)*scale), 1), max(int(float64(config.Height)*scale), 1)))
-	if scale == 1 {
+	return resized(source, format, max(int(float64(config.Width)*scale), 1), max(int(float64(config.Height)*scale), 1)), nil
+}
+
+// Stretched returns the picture with another number of pixels in each row.
+func (p *Picture) Stretched(width int) *Picture {
+	if size := p.Pixels.Bounds().Size(); size.X != width {
+		return resized(p.Pixels, p.Format, width, size.Y)
+	}
+	return p
+}
+
+func resized(source image.Image, format string, width, height int) *Picture {
+	pixels := image.NewNRGBA(image.Rect(0, 0, width, height))
+	if pixels.Rect.Size() == source.Bounds().Size() {
 		draw.Draw(pixels, pixels.Rect, source, source.Bounds().Min, draw.Src)
 	} else {
 		draw.BiLinear.Scale(pixels, pixels.Rect, source, source.Bounds(), draw.Src, nil)
 	}
-	var encoded bytes.Buffer
+	var encoded bytes.Buffer // encoding a picture of this size into memory cannot fail
 	if format == "jpeg" {
-		err = jpeg.Encode(&encoded, pixels, &jpeg.Options{Quality: 90})
+		_ = jpeg.Encode(&encoded, pixels, &jpeg.Options{Quality: 90})
 	} else {
-		format, err = "png", png.Encode(&encoded, pixels)
+		format, _ = "png", png.Encode(&encoded, pixels)
 	}
-	return &Picture{pixels, format, encoded.Bytes()}, err
+	return &Picture{pixels, format, encoded.Bytes()}
 }
 
 // Aspect returns the picture's width divided by its height.

@@ -58,7 +58,7 @@ func (x *Index) Write(w io.Writer) error {
 	var b strings.Builder
 	heading := ""
 	for _, item := range x.Items {
-		if item.Heading != heading {
+		if item.Heading != heading && item.Heading != "" {
 			heading = item.Heading
 			fmt.Fprintf(&b, "<h2>%s</h2>\n", html.EscapeString(heading))
 		}

@@ -28,7 +28,7 @@ func PDF(w io.Writer, views []View, page Page) error {
 	doc.SetCreationDate(time.Unix(0, 0).UTC())
 	doc.SetModificationDate(time.Unix(0, 0).UTC())
 	doc.SetAutoPageBreak(false, 0)
-	p := &pdfPainter{Fpdf: doc, glyphs: map[*typeface.Glyph]string{}, pictures: map[*picture.Picture]string{}}
+	p := &pdfPainter{Fpdf: doc, glyphs: map[*typeface.Glyph]string{}, pictures: map[*picture.Picture]string{}, widths: map[int]bool{}}
 	for _, v := range views {
 		doc.AddPage()
 		doc.SetLineJoinStyle("round")
@@ -62,6 +62,7 @@ type pdfPainter struct {
 	fonts    [len(typeface.Faces)]bool
 	glyphs   map[*typeface.Glyph]string
 	pictures map[*picture.Picture]string
+	widths   map[int]bool
 }
 
 func (p *pdfPainter) setFont(face typeface.Face, size float64) {
@@ -142,7 +143,13 @@ func (p *pdfPainter) picture(m *Mark) {
 	options := fpdf.ImageOptions{ImageType: m.Picture.Format}
 	if p.pictures[m.Picture] == "" {
 		p.pictures[m.Picture] = strconv.Itoa(len(p.pictures))
-		p.RegisterImageOptionsReader(p.pictures[m.Picture], options, bytes.NewReader(m.Picture.Data))
+		// fpdf writes pictures of equal width in map order, so each must have a width of its own.
+		width := m.Picture.Pixels.Bounds().Dx()
+		for p.widths[width] {
+			width++
+		}
+		p.widths[width] = true
+		p.RegisterImageOptionsReader(p.pictures[m.Picture], options, bytes.NewReader(m.Picture.Stretched(width).Data))
 	}
 	p.ImageOptions(p.pictures[m.Picture], m.Box.Left*p.scale, m.Box.Top*p.scale, m.Box.Width()*p.scale, m.Box.Height()*p.scale, false, options, 0, "")
 }
