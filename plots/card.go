@@ -2,6 +2,7 @@ package plots
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/loopsim/loopsim/plots/internal/markdown"
@@ -54,6 +55,8 @@ func (c *Card) texts() string {
 type cardPage struct {
 	*figure
 	size float64
+	// pairedLines are those of Before and After, which share one size.
+	pairedLines []string
 	// tooWide means that a title or a line of code did not fit.
 	tooWide bool
 }
@@ -109,6 +112,9 @@ func (p *cardPage) draw(c *Card, title string, blocks []markdown.Block) {
 			p.paragraph(b)
 		}
 	}
+	if c.Before != nil && c.After != nil {
+		p.pairedLines = codeLines(c.Before.Code + "\n" + c.After.Code)
+	}
 	p.labelled(c.Before, "Before", p.ink.Alarm)
 	p.labelled(c.After, "After", p.ink.Good)
 	if len(c.Commands) > 0 {
@@ -147,12 +153,14 @@ func (p *cardPage) labelled(l *Listing, word string, color theme.Color) {
 	}
 }
 
+func codeLines(code string) []string { return strings.Split(strings.ReplaceAll(code, "\t", "  "), "\n") }
+
 // listing draws code on a panel, with an edge in a colour unless that is zero.
 func (p *cardPage) listing(code string, edge theme.Color) {
 	const padding, largest = 22, 40
-	st, lines := p.plain(min(0.85*p.size+3, largest), p.ink.Ink), strings.Split(strings.ReplaceAll(code, "\t", "  "), "\n")
+	st, lines := p.plain(min(0.85*p.size+3, largest), p.ink.Ink), codeLines(code)
 	st.Mono = true
-	for _, line := range lines {
+	for _, line := range slices.Concat(lines, p.pairedLines) {
 		if width := st.Measure(line); width > 0 {
 			st.Size = min(st.Size, st.Size*(p.room.Width()-3*padding)/width)
 		}

@@ -199,6 +199,9 @@ func (c *clusterFigure) sceneAt(t record.Time) *scene.Scene {
 			radius, verdict := 0.38*name.Size, p.lane.Summary.Verdict
 			f.drawMark(s.Pen().Named("verdict "+p.lane.Name+" "+string(verdict)), verdict, scene.Pt(right+0.25*name.Size+radius, y), radius)
 		}
+		if f.Subtitle != nil {
+			caption = ""
+		}
 		st, lines := style.Squeeze(caption, p.area.Width(), 2, leastSize*c.textScale, leastSize*c.textScale)
 		s.Pen().Named("caption").Lines(st, scene.Pt(p.area.Left, p.area.Bottom-(clusterCaption-12)*c.textScale), scene.Left, lines)
 	}

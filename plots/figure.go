@@ -100,9 +100,9 @@ func (f *figure) diagnosis(l *record.Lane) *diagnosis.Diagnosis {
 // caption writes a lane's name and a text under the title. In a build, the text appears at the time from.
 func (f *figure) caption(l *record.Lane, text string, from record.Time) {
 	const size = 32
-	if f.Subtitle != nil { // only a lone lane still needs its name
+	if f.Subtitle != nil { // a lone lane still needs its name, unless a block of its diagram has it
 		text = ""
-		if len(f.lanes) > 1 {
+		if len(f.lanes) > 1 || f.Kind == Loop {
 			f.room.Top += 22
 			return
 		}

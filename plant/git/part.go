@@ -19,10 +19,18 @@ var Part = &plant.Part{
 	Offer:  func(s *plant.ControllerView) any { return plant.Model[*Repository](s.Plant) },
 	Script: &api.Binding{InNeeds: true},
 	Actions: []plant.ActionType{
-		{Name: "commit", New: plant.NewAction[commit], Example: "{replicas: 5}",
+		{Name: "commit", New: plant.NewAction[commit], Example: "{replicas: 5}", Offers: offerCommit,
 			Doc: "Edits the manifest in Git, for every cluster. This sends no event."},
 	},
 	Signals: signals, Metrics: metrics, Observe: observe,
+}
+
+// offerCommit offers a harmful commit on the repository.
+func offerCommit(p plant.Pick) []plant.Offer {
+	if !p.IsEntity() || p.Entity.Kind != repositoryKind.Name {
+		return nil
+	}
+	return p.Offer("replicas", "0")
 }
 
 const gitDrift plant.Signal = 0

@@ -27,6 +27,9 @@ func partyOf(p plant.Pick, ref record.Ref) string {
 // offerPartition cuts a link, or cuts an entity off from everything else.
 func offerPartition(p plant.Pick) []plant.Offer {
 	cut, from := partyOf(p, p.Entity), partyOf(p, p.To)
+	if cut == clientsWord && from == clientsWord { // the link to the Service, which leads to the primary
+		from = "primary"
+	}
 	if cut == "" || cut == from || from == "" && !p.IsEntity() {
 		return nil
 	}

@@ -27,6 +27,9 @@ func offerOnPod(p plant.Pick, options ...string) []plant.Offer {
 func offerDelete(p plant.Pick) []plant.Offer { return offerOnPod(p) }
 
 func offerKill(p plant.Pick) []plant.Offer {
+	if p.IsEntity() && p.Entity.Kind == api.Clusters.Name {
+		return p.Offer("target", "primary")
+	}
 	return append(offerOnPod(p), offerOnPod(p, "for", p.Awhile)...)
 }
 

@@ -386,7 +386,9 @@ func (s *messages) token(m *moment, a *Arrow, message *message) Token {
 		t.Tone = Muted
 	default:
 		t.Progress = math.Round(1000*float64(m.now.At-t.From)/float64(max(t.To-t.From, 1))) / 1000
-		t.Target = &Target{Kind: e.Kind, Name: e.Name, Event: e.ID}
+		if e.Type != record.Call || s.lane.Owns(e.Actor) { // faults spare the calls of the controllers alongside
+			t.Target = &Target{Kind: e.Kind, Name: e.Name, Event: e.ID}
+		}
 	}
 	at := Along(t.Path, t.Progress)
 	t.At = Point{round(at.X), round(at.Y)}

@@ -7,6 +7,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -62,7 +64,8 @@ func difference(t *testing.T, want, got string) string {
 	var a, b any
 	check(t, json.Unmarshal([]byte(want), &a))
 	check(t, json.Unmarshal([]byte(got), &b))
-	return cmp.Diff(a, b, cmpopts.EquateApprox(0, 1e-9))
+	changed := regexp.MustCompile(`(?m)^[-+].*\n`).FindAllString(cmp.Diff(a, b, cmpopts.EquateApprox(0, 1e-9)), -1)
+	return strings.Join(changed, "")
 }
 
 func check(t *testing.T, err error) {

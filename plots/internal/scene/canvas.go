@@ -152,7 +152,17 @@ func (r *raster) drawMark(m *Mark) {
 	// The canvas would resample each glyph, which blurs it and is slow.
 	face, at := r.face(m.Style), m.baseline()
 	dot := fixed.Point26_6{X: fixed.Int26_6(at.X * r.scale * 64), Y: fixed.I(int(math.Round(at.Y * r.scale)))}
-	(&xfont.Drawer{Dst: r.pixels, Src: image.NewUniform(m.Color), Face: face.FontFace(dpi), Dot: dot}).DrawString(m.Text)
+	(&xfont.Drawer{Dst: r.pixels, Src: image.NewUniform(m.Color), Face: scaledKerning{face.FontFace(dpi), face}, Dot: dot}).DrawString(m.Text)
+}
+
+// scaledKerning corrects a font whose kerning is the same number of pixels at every size, which makes small letters overlap.
+type scaledKerning struct {
+	xfont.Face
+	sized font.Face
+}
+
+func (f scaledKerning) Kern(a, b rune) fixed.Int26_6 {
+	return fixed.Int26_6(float64(f.Face.Kern(a, b)) * 64 * float64(f.sized.Font.Size) / float64(f.sized.Face.UnitsPerEm()))
 }
 
 // Image draws a view.

@@ -148,6 +148,9 @@ func (f *Font) Shape(face Face, text string) *Line {
 		return line
 	}
 	runes, line := []rune(text), &Line{}
+	if text == "" { // the segmenter would choose no font for it
+		return line
+	}
 	whole := shaping.Input{Text: runes, RunEnd: len(runes), Direction: directionOf(runes), Size: fixed.I(Em)}
 	for _, run := range leftToRight(f.segmenter.Split(whole, f.choices[face]), whole.Direction) {
 		for _, g := range f.shaper.ShapeNoExtents(run).Glyphs {
