@@ -7,6 +7,9 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
+// ClusterEntity is the kind of the entity that stands for a whole database cluster.
+const ClusterEntity = "cluster"
+
 // IsPod reports whether an entity is a Pod, or a program that runs on a node under its Pod's name.
 func IsPod(l *record.Lane, ref record.Ref, at record.Time) bool {
 	e := l.Entity(ref)
@@ -27,7 +30,7 @@ func offerOnPod(p plant.Pick, options ...string) []plant.Offer {
 func offerDelete(p plant.Pick) []plant.Offer { return offerOnPod(p) }
 
 func offerKill(p plant.Pick) []plant.Offer {
-	if p.IsEntity() && p.Entity.Kind == api.Clusters.Name {
+	if p.IsEntity() && p.Entity.Kind == ClusterEntity {
 		return p.Offer("target", "primary")
 	}
 	return append(offerOnPod(p), offerOnPod(p, "for", p.Awhile)...)

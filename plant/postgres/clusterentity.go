@@ -3,10 +3,11 @@ package postgres
 import (
 	"fmt"
 
+	"github.com/loopsim/loopsim/plant/pods"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-var clusterKind = record.EntityKind{Name: "cluster", Noun: "cluster", Display: record.AsRows, Order: 10}
+var clusterKind = record.EntityKind{Name: pods.ClusterEntity, Noun: "cluster", Display: record.AsRows, Order: 10}
 
 // show publishes how many instances really match the spec, next to what the status reports.
 func (d *databaseObserver) show() {
