@@ -5,6 +5,7 @@ import (
 	"encoding/xml"
 	"image"
 	"image/draw"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -57,7 +58,9 @@ func TestTextWithoutSpacesWraps(t *testing.T) {
 func TestMarkdownMeansTheSameWhenWrittenAgain(t *testing.T) {
 	const text = "1\\. a \\&amp; <i> `` a`b `` **bold `code`** [to](https://example.org/a) \\[x\\]\n\n- one\n  1. two\n\n     ````\n     ```\n     ````\n- three\n"
 	blocks := markdown.Blocks(text)
-	equal(t, "the blocks", markdown.Blocks(markdown.Write(blocks)), blocks)
+	if got := markdown.Blocks(markdown.Write(blocks)); !reflect.DeepEqual(got, blocks) {
+		t.Errorf("got %+v, want %+v", got, blocks)
+	}
 }
 
 func TestTextInASitesIndexStaysText(t *testing.T) {

@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -171,7 +170,7 @@ func addBar(m *moment, b *Box, e resident, c record.Condition) {
 		tone = Notice
 	}
 	x, y, width := b.X+padding, b.bottom()-lineHeight/2-4, b.W-2*padding
-	style, text := plain(smallSize, Ink), g.Name+" "+format(fraction, decl.Share)
+	style, text := plain(smallSize, Ink), g.Name+" "+percentage(fraction)
 	room := math.Ceil(style.width(g.Name + " 100%"))
 	whole := text + " of " + format(ceiling, g.Unit)
 	if longer := room + style.width(" of 88.8Gi"); longer < width*0.7 {

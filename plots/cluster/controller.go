@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -80,7 +79,7 @@ func newControllerPanel(v *View) *controllerPanel {
 			c.beliefs = append(c.beliefs, b)
 		}
 	}
-	if i := slices.IndexFunc(v.run.Signals, func(s record.Signal) bool { return s.Unit == decl.Keys }); i >= 0 {
+	if i := slices.IndexFunc(v.run.Signals, func(s record.Signal) bool { return s.Unit.IsQueued() }); i >= 0 {
 		c.depth = v.run.Series(l, v.run.Signals[i].Name)
 	}
 	return c

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
 	"github.com/loopsim/loopsim/sim/record/replay"
 )
@@ -281,14 +280,14 @@ func (t *objectTable) drawTable(m *moment, table Box, objects []shownObject) {
 // drawTotal adds a table whose objects were not recorded, with the signal that sums it up if there is one.
 func (t *objectTable) drawTotal(m *moment, table Box) {
 	x, y, width := table.X+padding, table.Y+52, table.W-2*padding
-	unit := decl.PerSecond
+	sumsUp := record.Unit.IsRate
 	if table.ID == cacheID {
-		unit = decl.Objects
+		sumsUp = record.Unit.IsCached
 	}
 	words := "The run is too large to record each object."
 	for _, s := range t.run.FleetSignals() {
-		if s.Unit == unit {
-			value := format(t.run.Series(t.lane, s.Name).AsOf(m.now).Value, withoutRate(unit))
+		if sumsUp(s.Unit) {
+			value := format(t.run.Series(t.lane, s.Name).AsOf(m.now).Value, withoutRate(s.Unit))
 			table.Lines = appendText(table.Lines, bold(40, Ink).line(x, y+20, width, value))
 			y, words, table.Description = y+56, s.Phrase, describe(table.Title.Text, value+" "+s.Phrase)
 			break

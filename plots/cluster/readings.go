@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -35,7 +34,7 @@ func newReadings(v *View) *readings {
 	if l.IsFleet() {
 		// The controller's and the API server's own boxes show the rest.
 		candidates = append(candidates, slices.DeleteFunc(run.FleetSignals(), func(s record.Signal) bool {
-			return s.Unit == decl.Keys || s.Unit == decl.Objects || s.Unit == decl.PerSecond
+			return s.Unit.IsQueued() || s.Unit.IsCached() || s.Unit.IsRate()
 		})...)
 	}
 	for _, s := range candidates {
@@ -148,8 +147,8 @@ func (r *readings) value(m *moment, s record.Signal) (string, record.Health) {
 
 // withoutRate returns the unit for a value whose phrase already says "a second".
 func withoutRate(unit record.Unit) record.Unit {
-	if unit == decl.PerSecond {
-		return decl.NoUnit
+	if unit.IsRate() {
+		return ""
 	}
 	return unit
 }
@@ -157,7 +156,9 @@ func withoutRate(unit record.Unit) record.Unit {
 // format writes a value for reading.
 func format(value float64, unit record.Unit) string {
 	if unit.IsShare() {
-		value, unit = 100*value, decl.Percent
+		return percentage(value)
 	}
 	return record.Value(value).Format(unit)
 }
+
+func percentage(share float64) string { return record.Number(100*share) + "%" }

@@ -31,6 +31,15 @@ func (u Unit) IsCount() bool {
 // IsFleetMembers reports whether the unit counts what a fleet is made of.
 func (u Unit) IsFleetMembers() bool { return u == Clusters }
 
+// IsQueued reports whether the unit counts the keys in a work queue.
+func (u Unit) IsQueued() bool { return u == Keys }
+
+// IsCached reports whether the unit counts the objects in a cache.
+func (u Unit) IsCached() bool { return u == Objects }
+
+// IsRate reports whether the unit counts per second.
+func (u Unit) IsRate() bool { return u == PerSecond }
+
 // IsSize reports whether the unit is bytes.
 func (u Unit) IsSize() bool { return u == Bytes }
 

@@ -9,4 +9,6 @@
 //	theme.go    the theme file
 //
 // Every mistake is reported at its place in the file, as in a scenario.
+//
+// This package is not a stable API.
 package deck

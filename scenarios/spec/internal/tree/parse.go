@@ -166,8 +166,12 @@ func (c *converter) convert(n ast.Node, key Place, depth int) *Node {
 		return c.mapping([]*ast.MappingValueNode{n}, at, depth)
 	case *ast.SequenceNode:
 		list := &Node{Kind: List, Place: at}
-		for _, item := range n.Values {
-			list.Items = append(list.Items, c.convert(item, at, depth+1))
+		for i, item := range n.Values {
+			dash := at // which is the place of an empty item
+			if !n.IsFlowStyle && i < len(n.Entries) {
+				dash = placeOf(n.Entries[i].Start)
+			}
+			list.Items = append(list.Items, c.convert(item, dash, depth+1))
 		}
 		return list
 	case *ast.MappingKeyNode:
