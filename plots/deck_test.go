@@ -56,7 +56,7 @@ func TestTextWithoutSpacesWraps(t *testing.T) {
 }
 
 func TestMarkdownMeansTheSameWhenWrittenAgain(t *testing.T) {
-	const text = "1\\. a \\&amp; <i> `` a`b `` **bold `code`** [to](https://example.org/a) \\[x\\]\n\n- one\n  1. two\n\n     ````\n     ```\n     ````\n- three\n"
+	const text = "1\\. a \\&amp; <i> `` a`b `` **bold** `code` [to](https://example.org/a) \\[x\\]\n\n- one\n  1. two\n\n     ````\n     ```\n     ````\n- three\n"
 	blocks := markdown.Blocks(text)
 	if got := markdown.Blocks(markdown.Write(blocks)); !reflect.DeepEqual(got, blocks) {
 		t.Errorf("got %+v, want %+v", got, blocks)

@@ -53,18 +53,15 @@ func isOurGIF(data []byte) bool {
 	}
 	const paper, leastTints, mostTints = unpainted + 1, 4, 32
 	got, _ := config.ColorModel.(color.Palette)
-	if len(got) <= paper+mostTints {
-		return false
-	}
 	at := func(i int) theme.Color { return color.NRGBAModel.Convert(got[paper+i]).(color.NRGBA) }
-	t := theme.Theme{Paper: at(0)}
-	for tints := leastTints; tints <= mostTints; tints++ {
-		even := at(tints) != t.Paper && got[unpainted] == color.RGBA{A: 0xff}
+	for tints := leastTints; tints <= mostTints && paper+tints+1 < len(got); tints++ {
+		t, ink := theme.Theme{Paper: at(0)}, at(tints)
+		even := theme.Contrast(ink, t.Paper) > 1.2
 		for i := 1; i < tints && even; i++ {
-			even = at(i) == t.Tint(at(tints), float64(i)/float64(tints))
+			even = at(i) == t.Tint(ink, float64(i)/float64(tints))
 		}
-		// An editor's grey ramp is even too, but it goes on.
-		if even && at(tints+1) != t.Tint(at(tints), float64(tints+1)/float64(tints)) {
+		// Another program's ramp of greys is even too, but it goes on.
+		if even && at(tints+1) != t.Tint(ink, float64(tints+1)/float64(tints)) {
 			return true
 		}
 	}
