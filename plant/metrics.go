@@ -72,6 +72,12 @@ var counters = []counter{
 		func(h *manager.Host) int { return h.Conn.Stats.Writes }},
 }
 
+// headings holds the plain names of the statistics and counters whose own words will not do.
+var headings = map[string]string{
+	"final": "final value", "trough": "lowest value", "iae": "accumulated error", "steadyStateError": "steady-state error",
+	"apiReads": "API reads", "apiWrites": "API writes",
+}
+
 func (s *Statistic) appliesTo(signal decl.Signal) bool {
 	return !s.NeedsSetpoint || signal.Setpoint != ""
 }
@@ -83,7 +89,7 @@ func statisticsOf(signal decl.Signal, headlines []string) (metrics []decl.Metric
 		if !s.appliesTo(signal) {
 			continue
 		}
-		m := decl.Metric{Name: signal.Name + "." + s.Name, Unit: s.unit, Doc: s.Doc, Signal: signal.Name, Headline: s.headline}
+		m := decl.Metric{Name: signal.Name + "." + s.Name, Heading: headings[s.Name], Unit: s.unit, Doc: s.Doc, Signal: signal.Name, Headline: s.headline}
 		m.Whole = s.Name == "reversals" || signal.Unit.IsCount() && slices.Contains([]string{"final", "peak", "trough"}, s.Name)
 		if m.Unit == ofSignal || m.Unit == decl.PodSeconds && signal.Unit != decl.Pods {
 			m.Unit = signal.Unit

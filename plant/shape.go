@@ -142,7 +142,7 @@ func (s *Shape) Counters() (all []decl.Metric) {
 	}
 	for _, c := range s.counters {
 		effort := c.name == reconciles || c.name == "apiReads" || c.name == "apiWrites"
-		all = append(all, decl.Metric{Name: c.name, Doc: c.doc, Reconciles: c.name == reconciles, Effort: effort})
+		all = append(all, decl.Metric{Name: c.name, Heading: headings[c.name], Doc: c.doc, Reconciles: c.name == reconciles, Effort: effort})
 	}
 	return all
 }

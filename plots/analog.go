@@ -23,7 +23,7 @@ func (p *panel) traceLine(line []signal.Corner) curve {
 	place := func(line []signal.Corner) []scene.Point {
 		var c curve
 		for _, corner := range line {
-			c.add(scene.Pt(p.axis.X(corner.At), p.scale.y(min(max(corner.Value, p.scale.least), p.scale.greatest))), scene.Point{}, p.axis)
+			c.add(scene.Pt(p.axis.X(corner.At), p.scale.y(min(max(corner.Value, p.scale.least), p.scale.greatest))))
 		}
 		return c.path
 	}
@@ -42,33 +42,9 @@ func (p *panel) traceLine(line []signal.Corner) curve {
 	return c
 }
 
-// layerLines keeps every lane's line on its true values. A line that a later lane would hide for most of its
-// length is drawn wider, so that its edges show.
-func (p *panel) layerLines() []*laneLine {
-	const probes, rim = 100, 6
-	hides := func(a, b *laneLine) bool {
-		x, y, near := p.series(a.Lane), p.series(b.Lane), 0
-		for i := range record.Time(probes) {
-			if t := p.From + (p.To-p.From)/probes*i; math.Abs(p.scale.y(x.At(t))-p.scale.y(y.At(t))) < p.lineWidth {
-				near++
-			}
-		}
-		return near >= 0.97*probes
-	}
-	for i, s := range slices.Backward(p.lines) {
-		s.width = p.lineWidth
-		for _, over := range p.lines[i+1:] {
-			if hides(over, s) {
-				s.width = max(s.width, min(over.width+rim, p.lineWidth+3*rim))
-			}
-		}
-	}
-	return p.lines
-}
-
 // annotateAnalog draws all the lines before any label, so that the labels can avoid them.
 func (p *panel) annotateAnalog(setpoint curve, st scene.Style) {
-	subject := p.lines[slices.IndexFunc(p.lines, func(s *laneLine) bool { return s.Lane == p.subject })]
+	subject := p.lines[slices.IndexFunc(p.lines, func(s *laneLine) bool { return slices.Contains(s.lanes, p.subject) })]
 	measured, limits := p.drawMeasured(subject), p.drawLimits()
 	for _, s := range p.lines {
 		p.drawOffScaleArrows(s)
@@ -93,7 +69,7 @@ func (p *panel) labelTarget(setpoint curve, st scene.Style) {
 		return
 	}
 	pen, last := p.Pen().Along(p.axis).Named("setpoint"), curve{path: setpoint.path[len(setpoint.path)-2:]}
-	reach, name := st.Size/2+p.lineWidth+16, cmp.Or(p.signal.Setpoint, "target")
+	reach, name := st.Size/2+p.lineWidth+16, cmp.Or(p.signalHeading(p.signal.Setpoint), "target")
 	placed := pen.Place(st, name, p.box, last.spots(reach))
 	if !placed {
 		corner, out := last.path[0], math.Copysign(1, last.path[0].Y-p.scale.y(0)-0.5)

@@ -26,7 +26,7 @@ func (p *panel) annotate(setpoint curve) {
 	p.labelCeiling(st)
 	p.markLandmarks(st)
 	reach := p.axis.Slack + st.Size/2 + 14
-	p.Pen().Along(p.axis).Named("setpoint").Place(st, p.signal.Setpoint, p.box, setpoint.spots(reach))
+	p.Pen().Along(p.axis).Named("setpoint").Place(st, p.signalHeading(p.signal.Setpoint), p.box, setpoint.spots(reach))
 	if beliefLine != nil {
 		p.labelBelief(beliefLine, beliefs, st, "what "+beliefLine.Name+" believed", "believed")
 	}
@@ -59,7 +59,7 @@ func (p *panel) labelBelief(beliefLine *laneLine, beliefs []curve, st scene.Styl
 // labelCeiling labels the first ceiling that has room for it.
 func (p *panel) labelCeiling(st scene.Style) {
 	for _, s := range p.lines {
-		placed := s.pen.Along(p.axis).Named("ceiling").Place(st, p.signal.Ceiling, p.box, s.ceiling.spots(st.Size/2+10))
+		placed := s.pen.Along(p.axis).Named("ceiling").Place(st, p.signalHeading(p.signal.Ceiling), p.box, s.ceiling.spots(st.Size/2+10))
 		if placed {
 			return
 		}
@@ -69,7 +69,7 @@ func (p *panel) labelCeiling(st scene.Style) {
 // drawBelief draws the count that a controller believed, wherever that was wrong for long enough to see. It returns
 // those curves, the longest first.
 func (p *panel) drawBelief(s *laneLine) []curve {
-	believed := p.belief(s.Lane, p.signal.Name)
+	believed := beliefOf(p.run, s.Lane, p.signal.Name)
 	if believed == nil || len(s.path) == 0 {
 		return nil
 	}
@@ -88,7 +88,7 @@ func (p *panel) drawBelief(s *laneLine) []curve {
 		from = max(from-step, p.From) // start earlier, to show the belief leaving the true line
 		part := *p.axis
 		part.From, part.To, part.Left, part.Right = from, min(t, end), p.axis.X(from), p.axis.X(t)
-		c := trace(visible(seen, &part, t), &part, p.scale, end, scene.Pt(0, s.shift.Y))
+		c := trace(visible(seen, &part, t), &part, p.scale, end)
 		c.blocks = nil // solid blocks would look like the true line
 		c.draw(s.pen.Along(p.axis).Named("belief "+s.Name), scene.Stroke(p.laneStyle(s.Lane).Color, max(0.7*p.lineWidth, 4), 1, 1.3))
 		curves = append(curves, c)

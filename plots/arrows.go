@@ -97,7 +97,7 @@ func (c *sequenceDiagram) calls(s *step, y float64) {
 	n, first := min(len(s.events), mostArrows), s.first()
 	pen, ink := c.Pen().From(first.At).Named("call"), scene.Stroke(c.ink.Ink, 3)
 	if c.Owns(first.Actor) {
-		ink = scene.Stroke(c.laneStyle(c.Lane).Color, 3.5)
+		ink.Width = 3.5
 	}
 	for i, e := range s.events[:n] {
 		from := scene.Pt(c.actor(e), y+(float64(i)-float64(n-1)/2)*0.28*c.row)

@@ -43,7 +43,7 @@ const (
 )
 
 // clusterLanes returns the lanes that a cluster figure shows, in the scenario's order. If there are too many, it
-// keeps the worst, and the nearest to it of those with the best verdicts. Neighbours tend to differ in only one way.
+// keeps the main lane, and the nearest to it of those with the best verdicts. Neighbours tend to differ in only one way.
 func clusterLanes(r *record.Recording, o Options) []*record.Lane {
 	lanes, most := allLanes(r), 2
 	if o.EachLane {
@@ -52,7 +52,7 @@ func clusterLanes(r *record.Recording, o Options) []*record.Lane {
 	if len(lanes) <= most {
 		return lanes
 	}
-	worst := diagnosis.WorstLane(r)
+	worst := mainLane(r, o)
 	verdicts := []record.Verdict{record.Degraded, record.Failed} // any other is better
 	distance := func(l *record.Lane) int {
 		offset := slices.Index(lanes, l) - slices.Index(lanes, worst)
@@ -113,7 +113,7 @@ func (c *clusterFigure) chooseGrid(room scene.Box, gap float64) (size cluster.Si
 // is about the whole run has its moment at the end, and then keyTime goes back to when they last differed.
 func (c *clusterFigure) keyTime() record.Time {
 	const steps, samples = 8, 200
-	f, worst := c.page, diagnosis.WorstLane(c.page.run)
+	f, worst := c.page, mainLane(c.page.run, c.page.Options)
 	moments := f.diagnosis(worst).Moments()
 	i := slices.IndexFunc(moments, func(m diagnosis.Moment) bool { return f.From <= m.At && m.At <= f.To })
 	if i < 0 {
@@ -202,7 +202,7 @@ func (c *clusterFigure) sceneAt(t record.Time) *scene.Scene {
 		if f.Subtitle != nil {
 			caption = ""
 		}
-		st, lines := style.Squeeze(caption, p.area.Width(), 2, leastSize*c.textScale, leastSize*c.textScale)
+		st, lines := style.Squeeze(f.inPlainWords(caption), p.area.Width(), 2, leastSize*c.textScale, leastSize*c.textScale)
 		s.Pen().Named("caption").Lines(st, scene.Pt(p.area.Left, p.area.Bottom-(clusterCaption-12)*c.textScale), scene.Left, lines)
 	}
 	return &s

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/loopsim/loopsim/plots/internal/scene"
 	"github.com/loopsim/loopsim/plots/internal/signal"
@@ -16,6 +15,12 @@ import (
 func (f *figure) compare() {
 	const perBand, heading = 5, 78
 	metrics, differ := f.run.DifferingMetrics()
+	if f.metrics != nil {
+		metrics, differ = nil, true
+		for _, name := range f.metrics {
+			metrics = append(metrics, f.run.MetricIndex(name))
+		}
+	}
 	if differ {
 		f.verdict(f.focus())
 	} else {
@@ -38,6 +43,10 @@ func (f *figure) compare() {
 	size := min(largeSize, 0.62*row)
 	if columns <= 3 {
 		size = min(1.25*largeSize, 0.62*row)
+	}
+	for _, l := range f.lanes { // smaller text is better than a name that is cut short
+		needed := f.bold(size, f.ink.Ink).Measure(l.Name) + markRoom(size) + 4
+		size = min(size, max(size*f.room.Width()/5/needed, smallSize))
 	}
 	names := 0.0
 	for _, l := range f.lanes {
@@ -67,15 +76,19 @@ func (f *figure) isExpected(metric int) bool {
 	return slices.ContainsFunc(f.lanes, func(l *record.Lane) bool { return l.Expects(f.run.Metrics[metric].Name) })
 }
 
+// heading names a metric above its column. A long name takes two lines, unless its signal needs the first.
 func (f *figure) heading(m record.Metric, cell scene.Box) {
-	name := strings.TrimPrefix(m.Name, m.Signal+".")
-	st, lines := f.bold(bodySize, f.ink.Ink).Shrink(name, cell.Width(), 1, leastSize)
-	f.Pen().Named("metric").Text(st, scene.Pt(cell.Left, cell.Top-22), scene.Left, lines[0])
-	of := cmp.Or(m.Signal, f.run.Summed(m))
+	above, st := cmp.Or(f.signalHeading(m.Signal), f.run.Summed(m)), f.bold(bodySize, f.ink.Ink)
 	if m.Summed && m.Signal != "" {
-		of = f.run.Total(f.run.Signal(m.Signal), m.Signal)
+		above = f.run.Total(f.run.Signal(m.Signal), above)
 	}
-	f.Pen().Text(f.plain(leastSize+2, f.ink.Muted), scene.Pt(cell.Left, cell.Top-52), scene.Left, of)
+	name, lines := st.Shrink(metricHeading(m), cell.Width(), 1, 16)
+	if above == "" {
+		name, lines = st.Squeeze(metricHeading(m), cell.Width(), 1, smallSize, 16)
+	}
+	f.Pen().Named("metric").Lines(name, scene.Pt(cell.Left, cell.Top-4-float64(len(lines))*name.Leading()), scene.Left, lines)
+	st, lines = f.plain(leastSize+2, f.ink.Muted).Shrink(above, cell.Width(), 1, 14)
+	f.Pen().Lines(st, scene.Pt(cell.Left, cell.Top-66), scene.Left, lines)
 }
 
 // peers returns the metrics that share a scale with the given metric. The durations that an outage adds to share a

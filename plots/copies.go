@@ -51,11 +51,11 @@ func (r ribbon) activeCopies() ribbon {
 
 func isTakeover(old, gap, next segment) bool { return gap.idle && old.soleCopy != next.soleCopy }
 
-// segmentInk returns a segment's ink. A single active copy has the lane's colour, and every second copy is darker.
-func (f *figure) segmentInk(r ribbon, s segment) scene.Ink {
+// segmentInk returns a segment's ink. A single active copy is grey, and every second copy is darker.
+func (f *figure) segmentInk(s segment) scene.Ink {
 	if s.soleCopy == 0 || s.severity != severityNormal {
 		return f.severityInk(s.severity)
 	}
-	color := f.laneStyle(r.lane).Color
+	color := f.ink.Muted
 	return scene.Ink{Fill: f.ink.Tint(color, []float64{0.4, 0.12}[s.soleCopy%2]), Stroke: color, Width: 1.5}
 }

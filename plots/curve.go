@@ -33,8 +33,8 @@ func visible(s record.Series, a *scene.Axis, end record.Time) record.Series {
 	return thin
 }
 
-// trace returns the curve of a visible series, shifted by an offset.
-func trace(s record.Series, a *scene.Axis, sc scale, end record.Time, shift scene.Point) curve {
+// trace returns the curve of a visible series.
+func trace(s record.Series, a *scene.Axis, sc scale, end record.Time) curve {
 	var corners []scene.Point
 	for i, p := range s {
 		until := min(a.To, end)
@@ -51,21 +51,17 @@ func trace(s record.Series, a *scene.Axis, sc scale, end record.Time, shift scen
 		}
 		from, to := corners[i], corners[last]
 		if column.Top < min(from.Y, to.Y) || column.Bottom > max(from.Y, to.Y) {
-			c.blocks = append(c.blocks, scene.Box{Left: column.Left + shift.X, Top: column.Top + shift.Y, Right: column.Right + shift.X, Bottom: column.Bottom + shift.Y})
+			c.blocks = append(c.blocks, column)
 		}
-		c.add(from, shift, a)
-		c.add(scene.Pt(to.X, from.Y), shift, a) // steps too close to tell apart are drawn at the last, so none is early
-		c.add(to, shift, a)
+		c.add(from)
+		c.add(scene.Pt(to.X, from.Y)) // steps too close to tell apart are drawn at the last, so none is early
+		c.add(to)
 		i = last + 1
 	}
 	return c
 }
 
-func (c *curve) add(p, shift scene.Point, a *scene.Axis) {
-	if p.X > a.Left && p.X < a.Right {
-		p.X = min(max(p.X+shift.X, a.Left), a.Right)
-	}
-	p.Y += shift.Y
+func (c *curve) add(p scene.Point) {
 	switch n := len(c.path); {
 	case n > 0 && c.path[n-1] == p:
 	case n > 1 && c.path[n-1].Y == p.Y && c.path[n-2].Y == p.Y:

@@ -19,9 +19,10 @@ type reader struct{ x0, xPerSecond, y0, yPerUnit float64 }
 func newReader(v scene.View) reader {
 	var r reader
 	times := slices.DeleteFunc(named(v, "time"), func(m scene.Mark) bool { return m.Text == "" })
-	step, _ := time.ParseDuration(times[1].Text)
-	r.x0 = times[0].Box.Centre().X
-	r.xPerSecond = (times[1].Box.Centre().X - r.x0) / step.Seconds()
+	start, _ := time.ParseDuration(times[0].Text)
+	next, _ := time.ParseDuration(times[1].Text)
+	r.xPerSecond = (times[1].Box.Centre().X - times[0].Box.Centre().X) / (next - start).Seconds()
+	r.x0 = times[0].Box.Centre().X - start.Seconds()*r.xPerSecond
 	if values := named(v, "value"); values != nil {
 		unit, _ := strconv.ParseFloat(values[1].Text, 64)
 		first, _ := strconv.ParseFloat(values[0].Text, 64)
@@ -76,28 +77,9 @@ func TestACountOfPodsIsNoBeliefAboutReady(t *testing.T) {
 
 func TestAnotherSignalHasItsUnit(t *testing.T) {
 	v := views(t, recording(t, "expectations-expire"), with(func(o *Options) { o.Signals = []string{"cacheLag"} }))[0]
-	equal(t, "axis", words(named(v, "axis")), "cacheLag (seconds)")
+	equal(t, "axis", words(named(v, "axis")), "cache lag")
 	equal(t, "values", words(named(v, "value")), "0s|1m|2m|3m|4m|5m|6m|7m")
 	equal(t, "times", words(named(v, "time")), "0s|2m|4m|6m|8m|10m|12m")
-}
-
-func TestLanesThatCoincideAreAllVisible(t *testing.T) {
-	v := views(t, recording(t, "missed-event"), Defaults())[0]
-	level, cached := named(v, "truth level")[0], named(v, "truth cached")[0]
-	for i, p := range level.Path {
-		if apart := math.Abs(p.Y - cached.Path[i].Y); apart < level.Width {
-			t.Errorf("corner %d: the lines are %.1f apart, and %.1f wide", i, apart, level.Width)
-		}
-	}
-}
-
-func TestALaneKeepsItsColour(t *testing.T) {
-	together := named(views(t, recording(t, "missed-event"), Defaults())[0], "truth cached")[0].Stroke
-	soleCopy := named(views(t, recording(t, "missed-event", "cached"), Defaults())[0], "truth cached")[0].Stroke
-	bar := named(views(t, recording(t, "missed-event"), ofKind(Compare))[0], "creates cached")[0].Fill
-	if together != soleCopy || together != bar {
-		t.Errorf("%v among others, %v alone, and %v as a bar", together, soleCopy, bar)
-	}
 }
 
 func TestSequenceShowsLossStalenessAndDelay(t *testing.T) {
@@ -153,7 +135,7 @@ func TestOnlyAClosedLoopHasAReturnPath(t *testing.T) {
 
 func TestCompareShowsWhatDiffersToScale(t *testing.T) {
 	v := views(t, recording(t, "duplicate-event"), ofKind(Compare))[0]
-	equal(t, "metrics", words(named(v, "metric")), "final|peak|overshoot|settlingTime|creates|doubleCreates|reconciles|apiReads")
+	equal(t, "metrics", words(named(v, "metric")), "final value|peak|overshoot|settling time|Pods created|double creates|reconciles|API reads")
 	length := func(name string) float64 { return named(v, name)[0].Path[1].X - named(v, name)[0].Path[0].X }
 	equal(t, "5 against 3", fmt.Sprintf("%.3f", length("replicas.peak edge")/length("replicas.peak level")), "1.667")
 	equal(t, "never", words(named(v, "replicas.settlingTime edge")), "never")

@@ -65,11 +65,11 @@ func TestResponseMarksOutagesPartitionsAndViolations(t *testing.T) {
 
 func TestAContinuousSignalIsDrawnOnItsValues(t *testing.T) {
 	v := views(t, incidentRun(t), overlaid("diskUsage"))[0]
-	under, over := named(v, "truth level")[0], named(v, "truth cached")[0]
+	level, cached := named(v, "truth level")[0], named(v, "truth cached")[0]
 	equal(t, "values", words(named(v, "value")), "0%|20%|40%|60%|80%|100%")
-	equal(t, "usage", byTicks(v, under.Path, 100), "0:50 60:50 100:90 100:60 160:100 200:100")
-	if under.Path[0] != over.Path[0] || under.Width < over.Width+4 {
-		t.Errorf("where they coincide, the lower lane is at %v and %.0f wide, and the upper at %v and %.0f", under.Path[0], under.Width, over.Path[0], over.Width)
+	equal(t, "usage", byTicks(v, level.Path, 100), "0:50 60:50 100:90 100:60 160:100 200:100")
+	if level.Path[0] != cached.Path[0] {
+		t.Errorf("where they coincide, one lane is at %v and the other at %v", level.Path[0], cached.Path[0])
 	}
 	equal(t, "key", words(named(v, "key")), "no writes in level|partition in level|observed: disk.csv")
 }
@@ -155,7 +155,7 @@ func TestACrowdOfInstancesKeepsThePrimariesAndTheTroubled(t *testing.T) {
 	if rows := words(named(v, "row")); !strings.Contains(rows, "db-0|db-1|disk|db-2") || collisions(v) != nil {
 		t.Errorf("the rows are %s, with the collisions %q", rows, collisions(v))
 	}
-	equal(t, "the rest", words(named(v, "left out")), "… and 25 more instances")
+	equal(t, "the rest", words(named(v, "left out")), "and 25 more instances")
 }
 
 func TestInstantsAreTimesOfDayAndLengthsAreNot(t *testing.T) {
@@ -216,7 +216,7 @@ func TestSequenceKeepsThePointOfALongStory(t *testing.T) {
 	}{
 		{"disk-fill", "edge", []string{"DROPPED: db-0 crossed 80%", "disk of db-0 is full", "db-0: panics at a checkpoint"}},
 		{"max-connections", "standbys-first", []string{"500 → 100", "tells db-0, db-1, db-2: reload", "tells db-1: restart", "db-1 is down (its max_connections is"}},
-		{"two-watchdogs", "two-scripts", []string{"tells db-1: promote", "tells db-2: promote", "not shown"}},
+		{"two-watchdogs", "two-scripts", []string{"tells db-1: promote", "tells db-2: promote", "Not shown"}},
 	} {
 		text := words(views(t, recording(t, c.lesson, c.lane), ofKind(Sequence))[0].Visible())
 		for _, want := range c.want {

@@ -64,12 +64,18 @@ func (c *laneTracks) drawDecisions(w activity, row scene.Box) {
 		if setpoint[i].Value < setpoint[i-1].Value {
 			name, out = "scales down", 1
 		}
-		triangle := func(pen scene.Pen, at scene.Point, r float64) {
-			pen.Shape(scene.Ink{Fill: c.ink.Ink, Stroke: c.ink.Paper, Width: 1}, scene.Pt(at.X, at.Y+out*r), scene.Pt(at.X-0.8*r, at.Y-out*r), scene.Pt(at.X+0.8*r, at.Y-out*r))
-		}
 		if at >= c.From && at <= c.To {
-			triangle(c.pen.From(at).Named(name), scene.Pt(c.axis.X(at), y+out*half/2), 0.6*half)
-			c.legend.add(legendEntry{name: name, swatch: func(pen scene.Pen, b scene.Box) { triangle(pen, b.Centre(), b.Height()/2) }})
+			c.triangle(c.pen.From(at).Named(name), scene.Pt(c.axis.X(at), y+out*half/2), 0.6*half, out)
+			c.legend.add(legendEntry{name: "scales up or down", swatch: func(pen scene.Pen, b scene.Box) {
+				c.triangle(pen, scene.Pt(b.Left+b.Width()/5, b.Centre().Y), 0.4*b.Height(), -1)
+				c.triangle(pen, scene.Pt(b.Right-b.Width()/5, b.Centre().Y), 0.4*b.Height(), 1)
+			}})
 		}
 	}
+}
+
+// triangle draws a triangle of radius r, which points up if out is -1 and down if out is +1.
+func (t *tracks) triangle(pen scene.Pen, at scene.Point, r, out float64) {
+	ink := scene.Ink{Fill: t.ink.Ink, Stroke: t.ink.Paper, Width: 1}
+	pen.Shape(ink, scene.Pt(at.X, at.Y+out*r), scene.Pt(at.X-0.8*r, at.Y-out*r), scene.Pt(at.X+0.8*r, at.Y-out*r))
 }

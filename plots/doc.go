@@ -12,7 +12,7 @@
 //
 // # Where to start
 //
-// Follow [Draw], in plots.go. options.go fills in the defaults, layOut calls
+// Follow [Draw], in plots.go. options.go, defaults.go and crop.go fill in the defaults, layOut calls
 // the figure's method for the chosen kind, frames.go takes views of the scene,
 // and encode writes them. compare.go is the smallest kind, and the one to copy.
 // HTML takes another way, through internal/player.
@@ -26,6 +26,8 @@
 //
 //	figure.go, marks.go     the page, its title and its caption; ✓, ! and ✗
 //	theme.go                a user's colours, font and logo
+//	highlight.go            which lanes have a colour
+//	headings.go             plain names for signals and metrics; a lane's sentence
 //	axes.go, legend.go      time and value axes; the legend
 //	keep.go                 choosing the items to show when not all fit
 //	notices.go              what the timeline did, in a strip above the axis

@@ -157,9 +157,9 @@ func (c *laneTracks) drawEntity(e *record.Entity, row scene.Box) {
 		return a.Role == b.Role && a.Phase == b.Phase && (a.Role != "" || a.Health == b.Health && a.State == b.State)
 	}) {
 		ink, _ := c.roleInk(s.Condition)
-		c.bar(e.Name+" "+cmp.Or(s.Role, s.State, string(s.Phase)), ink, s.Stretch, b)
+		bar := c.bar(e.Name+" "+cmp.Or(s.Role, s.State, string(s.Phase)), ink, s.Stretch, b)
 		if s.Role != "" {
-			c.legend.add(legendEntry{name: s.Role, ink: ink})
+			c.legend.add(legendEntry{name: s.Role, ink: ink, area: bar.Width() * bar.Height()})
 		}
 	}
 	words := b

@@ -30,10 +30,11 @@ type figure struct {
 	room scene.Box
 	// steps are the times of the rows of a figure whose time is not to scale.
 	steps []record.Time
-	// diagnoses, spans and worst are computed on first use, and cached.
+	// diagnoses, spans, scales and main are computed on first use, and cached.
 	diagnoses map[*record.Lane]*diagnosis.Diagnosis
 	spans     map[*record.Lane][]record.Span
-	worst     *record.Lane
+	scales    map[string]scale
+	main      *record.Lane
 }
 
 // newScene returns an empty page. A page with a different aspect ratio from a slide is wider or taller than a slide,
@@ -47,7 +48,7 @@ func newScene(o Options, title string) *scene.Scene {
 func newFigure(r *record.Recording, o Options, lanes []*record.Lane) *figure {
 	s := newScene(o, *o.Title)
 	f := &figure{Scene: s, Options: o, run: r, lanes: lanes, ink: s.Theme}
-	f.diagnoses, f.spans = map[*record.Lane]*diagnosis.Diagnosis{}, map[*record.Lane][]record.Span{}
+	f.diagnoses, f.spans, f.scales = map[*record.Lane]*diagnosis.Diagnosis{}, map[*record.Lane][]record.Span{}, map[string]scale{}
 	f.room = scene.Box{Left: margin, Top: 40, Right: s.Width - margin, Bottom: s.Height - 36}
 	logo := f.drawLogo()
 	st, lines := f.bold(titleSize, f.ink.Ink).Squeeze(s.Title, logo.Left-f.room.Left, 1, 48, 38)
@@ -70,19 +71,9 @@ func (f *figure) bold(size float64, c theme.Color) scene.Style {
 // faint returns a tint of the text colour, for background details.
 func (f *figure) faint(strength float64) theme.Color { return f.ink.Tint(f.ink.Ink, strength) }
 
-func (f *figure) laneStyle(l *record.Lane) theme.Lane { return f.ink.Lane(l.Position) }
-
 // penFor returns a pen for the marks of a lane.
 func (f *figure) penFor(l *record.Lane) scene.Pen {
 	return f.Pen().InLane(slices.Index(f.lanes, l) + 1)
-}
-
-// focus returns the lane to emphasize: the worst lane if it is shown, and otherwise the first.
-func (f *figure) focus() *record.Lane {
-	if f.worst == nil {
-		f.worst = diagnosis.WorstLane(f.run)
-	}
-	return preferred(f.lanes, f.worst)
 }
 
 // preferred returns l if it is in lanes, and otherwise the first of lanes.
@@ -127,7 +118,7 @@ func (f *figure) caption(l *record.Lane, text string, from record.Time) {
 func (f *figure) verdict(l *record.Lane) {
 	switch {
 	case f.showsOutcome(l):
-		f.caption(l, l.Summary.String(), record.Never)
+		f.caption(l, f.sentence(l, mostCaption), record.Never)
 		f.noteHorizon(l)
 	case len(f.lanes) == 1:
 		f.caption(l, "", 0)
@@ -141,16 +132,23 @@ func (f *figure) metric(l *record.Lane, signal, statistic string) record.Value {
 	return v
 }
 
-// showsOutcome reports whether the time range shown includes the lane's outcome.
-func (f *figure) showsOutcome(l *record.Lane) bool { return f.To >= min(l.End, f.run.Horizon()) }
+// showsOutcome reports whether the figure tells the lane's outcome. It does unless its user ended it early.
+func (f *figure) showsOutcome(l *record.Lane) bool {
+	return f.cropping != notCropped || f.To >= min(l.End, f.run.Horizon())
+}
 
 // noteHorizon adds a footnote about the part of the run after the figure's end.
 func (f *figure) noteHorizon(l *record.Lane) {
-	if f.To >= l.End || f.Kind == Sequence {
+	if f.To >= l.End || f.Kind == Sequence || !f.showsOutcome(l) {
 		return
 	}
 	text := "Nothing changes from here to the end, at " + f.run.When(l.End) + "."
-	if f.run.IsCutShort() {
+	switch {
+	case f.cropping == croppedToActivity && f.Kind == Response:
+		text = "The lines stay level until the run ends, at " + f.run.When(l.End) + "."
+	case f.cropping != notCropped:
+		text = "The run continues until " + f.run.When(l.End) + "."
+	case f.run.IsCutShort():
 		text = "The recording is full here. The run ends at " + f.run.When(l.End) + "."
 	}
 	st := f.plain(smallSize, f.ink.Muted)

@@ -49,7 +49,7 @@ func (f *figure) incidents(l *record.Lane) (all []incident) {
 				m.at, m.detail = v.At, f.run.When(v.At)+": "+v.Detail
 			}
 			if b := f.run.Bound(name); b != nil {
-				m.signal = b.Signal
+				m.signal, m.name = b.Signal, "limit broken"
 			}
 		}
 		harmful := x.Harm == record.DataLoss || x.Harm == record.Hazard && x.Landmarks == nil && x.Step == 0 || m.signal != ""

@@ -153,7 +153,7 @@ func TestGallery(t *testing.T) {
 		"cluster":  {"split-brain", with(func(o *Options) { o.Kind, o.At = Cluster, record.FromSeconds(60) })},
 	} {
 		c.o.Width, c.o.Height = 1280, 720
-		hang(t, file, render(t, c.o, recording(t, c.lesson)))
+		hang(t, file, render(t, c.o, withOwnFigure(t, c.lesson)))
 	}
 }
 

@@ -27,6 +27,7 @@ func (f *figure) isLaneFrame() bool { return f.byLanes() && len(f.lanes) < len(f
 
 // frames returns the views of a run, of which the last is the whole figure.
 func frames(r *record.Recording, o Options) ([]scene.View, error) {
+	r = o.narrow(r)
 	lanes := shownLanes(r, o)
 	var views []scene.View
 	if o.byLanes() && (len(lanes) < len(r.Lanes) || o.Kind == Cluster) { // this kind shows one lane at a time, so each lane gets its own frame
@@ -119,7 +120,7 @@ func (f *figure) subtitle(stop diagnosis.Stop) []scene.Mark {
 	name := f.bold(smallSize, f.laneStyle(f.lanes[lane]).Color)
 	lead := name.FitName(f.lanes[lane].Name, f.Scene.Width/5) + ", " + f.run.Short(moment.At)
 	left := pen.Text(name, scene.Pt(margin, y), scene.Left, lead).Right + gap
-	st, lines := f.plain(smallSize, f.ink.Ink).Shrink(moment.Text, f.Scene.Width-margin-left, 1, leastSize)
+	st, lines := f.plain(smallSize, f.ink.Ink).Shrink(f.inPlainWords(moment.Text), f.Scene.Width-margin-left, 1, leastSize)
 	pen.Text(st, scene.Pt(left, y), scene.Left, strings.Join(lines, ""))
 	return sheet.Marks
 }

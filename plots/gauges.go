@@ -78,7 +78,7 @@ func (c *laneTracks) isWorthShowing(kind *record.EntityKind, e *record.Entity, p
 
 // area fills the area under a series, and returns its top edge.
 func (c *laneTracks) area(name string, ink scene.Ink, s record.Series, sc scale) curve {
-	edge := trace(visible(s, c.axis, c.lane.End), c.axis, sc, c.lane.End, scene.Point{})
+	edge := trace(visible(s, c.axis, c.lane.End), c.axis, sc, c.lane.End)
 	if n := len(edge.path); n > 1 {
 		outline := append(slices.Clone(edge.path), scene.Pt(edge.path[n-1].X, sc.bottom), scene.Pt(edge.path[0].X, sc.bottom))
 		c.pen.As(scene.Backdrop).Along(c.axis).Named(name).Shape(ink, outline...)
@@ -172,7 +172,7 @@ func (c *laneTracks) sumTracks() (all []track) {
 // maximum of its time range, so that no spike is missed.
 func (c *laneTracks) count(s record.Signal, ink scene.Ink, b scene.Box) {
 	const column = 3
-	c.rowName(c.pen, c.plain(min(bodySize, 0.78*b.Height()), c.ink.Muted), b.Centre().Y, c.run.Total(s, s.Title()))
+	c.rowName(c.pen, c.plain(min(bodySize, 0.78*b.Height()), c.ink.Muted), b.Centre().Y, c.run.Total(s, record.InWords(s.Title())))
 	b = inset(b)
 	c.pen.As(scene.Backdrop).Line(scene.Stroke(c.faint(0.3), 1.5), scene.Pt(b.Left, b.Bottom), scene.Pt(b.Right, b.Bottom))
 	top := 1.0

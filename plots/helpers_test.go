@@ -62,8 +62,16 @@ timeline:
 - {at: 119s, killPostgres: {for: 1m}, note: and one at the right edge}`,
 }
 
-// recording runs a lesson, or one of the awkward scenarios, or returns the incident.
+// recording runs a lesson without its own figure, or one of the awkward scenarios, or returns the incident.
 func recording(t testing.TB, name string, only ...string) *record.Recording {
+	t.Helper()
+	r := *withOwnFigure(t, name, only...)
+	r.Figure = record.Figure{}
+	return &r
+}
+
+// withOwnFigure is like recording, but keeps a lesson's own figure.
+func withOwnFigure(t testing.TB, name string, only ...string) *record.Recording {
 	t.Helper()
 	if name == "incident" {
 		return incidentRun(t)

@@ -13,10 +13,10 @@ import (
 func (f *figure) incidentLegend(groups [][]*record.Lane) legend {
 	var k legend
 	for _, lanes := range groups {
-		l := f.spanLane(lanes)
+		l, mixed := f.representative(lanes), len(partition(lanes, f.looksAlike)) > 1
 		for _, s := range f.visibleSpans(l) {
 			name := s.Name
-			if len(lanes) > 1 {
+			if mixed {
 				name += " in " + l.Name
 			}
 			if s.Obstacle {
@@ -35,9 +35,6 @@ func (f *figure) incidentLegend(groups [][]*record.Lane) legend {
 	return k
 }
 
-// spanLane returns the one lane whose spans a panel shows. The spans of several lanes would hide each other.
-func (f *figure) spanLane(lanes []*record.Lane) *record.Lane { return preferred(lanes, f.focus()) }
-
 // drawBands shades the spans of the panel's subject, behind all else.
 func (p *panel) drawBands() {
 	l := p.subject
@@ -53,8 +50,8 @@ func (p *panel) markIncidents(st scene.Style) {
 	radius := min(16, p.box.Height()/9)
 	defer p.drawRules(st)() // the bounds are labelled last, in the room that is left
 	var crosses []cross
-	for _, s := range p.lines {
-		crosses = append(crosses, p.crosses(s, radius)...)
+	for _, l := range p.unlike {
+		crosses = append(crosses, p.crosses(l, radius)...)
 	}
 	for _, c := range crosses {
 		p.markIncident(c.pen, c.verdict, c.Point, radius)
@@ -83,10 +80,10 @@ type cross struct {
 	verdict     record.Verdict
 }
 
-func (p *panel) crosses(s *laneLine, radius float64) []cross {
+func (p *panel) crosses(l *record.Lane, radius float64) []cross {
 	var crosses []cross
-	for _, m := range p.incidents(s.Lane) {
-		at := scene.Pt(p.axis.X(m.at), p.scale.y(p.series(s.Lane).At(m.at))+s.shift.Y)
+	for _, m := range p.incidents(l) {
+		at := scene.Pt(p.axis.X(m.at), p.scale.y(p.series(l).At(m.at)))
 		switch last := len(crosses) - 1; {
 		case m.signal != "" && m.signal != p.signal.Name, at.Y < p.box.Top, at.Y > p.box.Bottom:
 		case last >= 0 && at.X-crosses[last].X < radius:
@@ -95,11 +92,11 @@ func (p *panel) crosses(s *laneLine, radius float64) []cross {
 				crosses[last].verdict = record.Failed
 			}
 		default:
-			crosses = append(crosses, cross{at, s.pen.From(m.at), m.at, m.at, m.name, m.verdict()})
+			crosses = append(crosses, cross{at, p.penFor(l).From(m.at), m.at, m.at, m.name, m.verdict()})
 		}
 	}
-	for i := 0; i < len(crosses) && len(p.lines) > 1; i++ {
-		crosses[i].text = s.Name + ": " + crosses[i].text
+	for i := 0; i < len(crosses) && len(p.unlike) > 1; i++ {
+		crosses[i].text = l.Name + ": " + crosses[i].text
 	}
 	return crosses
 }

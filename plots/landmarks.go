@@ -41,7 +41,7 @@ func (p *panel) markPeak(s *laneLine, st scene.Style) {
 		}
 		st.Bold, st.Color = true, p.laneStyle(s.Lane).Color
 		pen, setpoint := s.pen.From(peak.At).Named("overshoot"), p.run.Series(s.Lane, p.signal.Setpoint).At(peak.At)
-		at, out := scene.Pt(p.axis.X(peak.At), p.scale.y(peak.Value)+s.shift.Y), math.Copysign(1, setpoint-peak.Value)
+		at, out := scene.Pt(p.axis.X(peak.At), p.scale.y(peak.Value)), math.Copysign(1, setpoint-peak.Value)
 		if peak.Value == setpoint {
 			continue
 		}
@@ -77,7 +77,7 @@ func (p *panel) peakLabels(l *record.Lane, x *record.Finding, peak record.Landma
 		percent := overshoot.Format(p.run.Metrics[p.run.MetricIndex(p.signal.Name+".overshoot")].Unit)
 		return []string{statistic + " " + value + ": overshoot " + percent, "overshoot " + percent, percent}
 	default:
-		return []string{statistic + " " + value + ", with " + record.Value(setpoint).Format(p.signal.Unit) + " " + p.signal.Setpoint, statistic + " " + value}
+		return []string{statistic + " " + value + ", with " + record.Value(setpoint).Format(p.signal.Unit) + " " + p.signalHeading(p.signal.Setpoint), statistic + " " + value}
 	}
 }
 

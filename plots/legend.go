@@ -1,6 +1,7 @@
 package plots
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/loopsim/loopsim/plots/internal/scene"
@@ -17,12 +18,40 @@ type legendEntry struct {
 	ink  scene.Ink
 	// swatch, if set, draws the sample in place of a box of the ink.
 	swatch func(scene.Pen, scene.Box)
+	// area is how much of the figure the ink covers, or zero if that was not measured.
+	area float64
+	// labelled means that the figure also names the ink where it is used.
+	labelled bool
 }
 
+// add adds an entry, or adds its area to the entry that has its name.
 func (k *legend) add(e legendEntry) {
-	if !slices.ContainsFunc(*k, func(other legendEntry) bool { return other.name == e.name }) {
+	i := slices.IndexFunc(*k, func(other legendEntry) bool { return other.name == e.name })
+	if i < 0 {
 		*k = append(*k, e)
+	} else if (*k)[i].area > 0 {
+		(*k)[i].area += e.area
 	}
+}
+
+// mostLegendEntries is how many entries a reader can take in.
+const mostLegendEntries = 6
+
+// shortened returns a legend that can be read at a glance. It first drops the inks that are named where they are used,
+// and then those that cover the least area.
+func (k legend) shortened() legend {
+	droppable := slices.DeleteFunc(slices.Clone(k), func(e legendEntry) bool { return !e.labelled && e.area == 0 })
+	importance := func(e legendEntry) float64 {
+		if e.labelled {
+			return 0
+		}
+		return e.area
+	}
+	slices.SortStableFunc(droppable, func(a, b legendEntry) int { return cmp.Compare(importance(a), importance(b)) })
+	dropped := droppable[:min(max(len(k)-mostLegendEntries, 0), len(droppable))]
+	return slices.DeleteFunc(slices.Clone(k), func(e legendEntry) bool {
+		return slices.ContainsFunc(dropped, func(other legendEntry) bool { return other.name == e.name })
+	})
 }
 
 // drawLegend draws the legend along the bottom of the figure, starting at x if it fits there.

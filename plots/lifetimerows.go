@@ -183,7 +183,7 @@ func (c *laneTracks) drawExcess(row []*lifetime, counted record.Signal, b scene.
 		}
 	}
 	width := min(max(b.Height()/7, 1), 6)
-	c.bars(c.pen, "more than "+counted.Setpoint, scene.Stroke(c.ink.Ink, max(width/2, 1)), meant, b.Top, b.Bottom)
+	c.bars(c.pen, "more than "+c.signalHeading(counted.Setpoint), scene.Stroke(c.ink.Ink, max(width/2, 1)), meant, b.Top, b.Bottom)
 	return c.bars(c.pen, "surplus", scene.Stroke(c.ink.Alarm, width), surplus, b.Top, b.Bottom) != nil
 }
 

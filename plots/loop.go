@@ -72,7 +72,7 @@ func (f *figure) loop() {
 	}
 	d.arrow(scene.Pt(controller.Right, y), scene.Pt(actuator.Left, y))
 	d.arrow(scene.Pt(plant.Right, y), scene.Pt(left+width, y))
-	d.name(scene.Pt(left+width-112, y-82), "output", cmp.Or(loop.Holds, loop.Output))
+	d.name(scene.Pt(left+width-112, y-82), "output", cmp.Or(loop.Holds, f.signalHeading(loop.Output)))
 	d.name(scene.Pt(left+78, y-82), "setpoint", d.setpoint())
 
 	d.drawDisturbance(record.AtController, d.above(controller, 0), "fault")
@@ -142,7 +142,7 @@ func (d diagram) name(top scene.Point, word, ours string) {
 	if ours == word {
 		return
 	}
-	st, lines := d.plain(smallSize, d.ink.Muted).Shrink(ours, 196, 1, 16)
+	st, lines := d.plain(smallSize, d.ink.Muted).Shrink(ours, 196, 1, 14)
 	d.Pen().Lines(st, top, scene.Centre, lines)
 }
 
@@ -215,9 +215,9 @@ func (d diagram) feedBack(bottomY, tap scene.Point, x, y float64, measured strin
 	pen.Shape(scene.Fill(d.ink.Ink), scene.Circle(tap, 9)...)
 	pen.Arrow(d.wire, tap, scene.Pt(tap.X, y), scene.Pt(sensor.Right, y))
 	pen.Arrow(d.wire, scene.Pt(sensor.Left, y), scene.Pt(bottomY.X, y), bottomY)
-	d.name(scene.Pt((bottomY.X+sensor.Left)/2, y-82), "measured output", cmp.Or(measured, "what it last saw"))
+	d.name(scene.Pt((bottomY.X+sensor.Left)/2, y-82), "measured output", cmp.Or(d.signalHeading(measured), "what it last saw"))
 
-	if faults := d.describeFaults(record.AtSensor); faults != "" {
+	if faults := d.describeFaults(record.AtSensor, 2*(d.room.Right-x)-60, 1); faults != "" {
 		below := sensor.Bottom + 56
 		d.Pen().Arrow(scene.Stroke(d.ink.Alarm, 4), scene.Pt(x, below), scene.Pt(x, sensor.Bottom+2))
 		st, lines := d.plain(bodySize-2, d.ink.Alarm).Shrink("fault: "+faults, 2*(d.room.Right-x), 1, leastSize)
@@ -226,14 +226,30 @@ func (d diagram) feedBack(bottomY, tap scene.Point, x, y float64, measured strin
 }
 
 // describeFaults describes the timeline entries that affected a part of the lane's loop.
-func (d diagram) describeFaults(part record.Part) string {
+// It lists as many as fit, and counts the rest.
+func (d diagram) describeFaults(part record.Part, width float64, lines int) string {
 	var texts []string
 	for i, e := range d.run.Timeline {
 		if e.Part == part && d.lane.Firings[i].Count > 0 && !slices.Contains(texts, e.What) {
 			texts = append(texts, e.What)
 		}
 	}
-	return strings.Join(texts, "; ")
+	if texts == nil {
+		return ""
+	}
+	list, st := notice{text: texts[0], joined: texts[1:]}, d.plain(leastSize, d.ink.Ink)
+	fits := func(shown int) bool {
+		_, whole := st.Wrap(list.line(shown), width, lines)
+		return whole
+	}
+	if fits(len(list.joined)) {
+		return list.line(len(list.joined))
+	}
+	shown := 0
+	for fits(shown + 1) {
+		shown++
+	}
+	return list.line(shown)
 }
 
 // drawDisturbance draws the faults that affect a block, in the area above it. The plant always gets an arrow, because it can
@@ -244,17 +260,18 @@ func (d diagram) drawDisturbance(part record.Part, room scene.Box, word string) 
 
 // drawFault is like disturb, with an arrow that ends at the y given by tip.
 func (d diagram) drawFault(part record.Part, room scene.Box, word string, tip float64) {
-	text, color := d.describeFaults(part), d.ink.Alarm
+	x, bottomY := room.Left+min(room.Width(), 340)/2, room.Bottom-56
+	width, st := 2*(x-room.Left)+36, d.plain(smallSize, d.ink.Alarm)
+	most := min(max(int((bottomY-room.Top-d.bold(bodySize, st.Color).Leading())/st.Leading()), 1), 4)
+	text, color := d.describeFaults(part, width, most), d.ink.Alarm
 	if text == "" && part != record.AtPlant {
 		return
 	} else if text == "" {
 		text, color = "none in this run", d.ink.Muted
 	}
-	x, bottomY := room.Left+min(room.Width(), 340)/2, room.Bottom-56
 	d.Pen().Named(word).Arrow(scene.Stroke(color, 4), scene.Pt(x, bottomY), scene.Pt(x, tip))
 	heading := d.bold(bodySize, color)
-	most := max(int((bottomY-room.Top-heading.Leading())/d.plain(smallSize, color).Leading()), 1)
-	st, lines := d.plain(smallSize, color).Shrink(text, 2*(x-room.Left)+36, min(most, 4), leastSize)
+	st, lines := d.plain(smallSize, color).Shrink(text, width, most, leastSize)
 	top := bottomY - 6 - float64(len(lines))*st.Leading() - heading.Leading()
 	top = d.Pen().Named("wire").Lines(heading, scene.Pt(x, top), scene.Centre, []string{word})
 	d.Pen().Named("fault").Lines(st, scene.Pt(x, top), scene.Centre, lines)

@@ -13,7 +13,7 @@ import (
 // from the truth to be seen, and returns its curve.
 func (p *panel) drawMeasured(s *laneLine) curve {
 	const probes = 200
-	seen := p.belief(s.Lane, p.signal.Name)
+	seen := beliefOf(p.run, s.Lane, p.signal.Name)
 	if seen == nil || len(s.path) == 0 {
 		return curve{}
 	}

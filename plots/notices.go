@@ -36,13 +36,16 @@ func (f *figure) firingGroups() []firingGroup {
 	return moments
 }
 
-// describe returns an entry's action, with its lanes and its condition.
+// describe returns an entry's action. It adds the lanes if only some of those shown have the entry, and the
+// condition if the text stays short.
 func (f *figure) describe(e record.Entry) string {
+	const mostCharacters = 75
 	text := e.What
-	if len(e.Lanes) > 0 && len(f.lanes) > 1 {
-		text += " (in " + strings.Join(e.Lanes, ", ") + ")"
+	affected := slices.DeleteFunc(namesOf(f.lanes), func(name string) bool { return !slices.Contains(e.Lanes, name) })
+	if len(affected) > 0 && len(affected) < len(f.lanes) {
+		text += " (in " + strings.Join(affected, ", ") + ")"
 	}
-	if e.When != "" {
+	if e.When != "" && len(text+e.When) <= mostCharacters {
 		text += ", " + e.When
 	}
 	return text

@@ -98,6 +98,9 @@ type Options struct {
 	Highlight []string
 	// From and To are the part of the run to show. To may be past its end.
 	From, To record.Time
+	// Uncropped keeps the start and the end of the run, where From and To are not set. Otherwise the figure shows only
+	// the scenario's choice of times, or the part of the run in which things happen.
+	Uncropped bool
 	// Until stops the figure at a time, as a frame of a build does.
 	Until record.Time
 	// At is the time that a cluster figure shows. If it is Never, the figure shows the most important moment.
@@ -107,6 +110,8 @@ type Options struct {
 	// Live, if set, makes an HTML player a live page. It returns the settings for a run's page, which live.js reads
 	// as JSON from #live-settings.
 	Live func(*record.Recording) any
+
+	runDefaults
 }
 
 // Defaults returns the options of a plain slide.
@@ -161,7 +166,12 @@ func (o *Options) page() scene.Page {
 
 // resolve returns the options as they apply to one run.
 func (o Options) resolve(r *record.Recording) (Options, error) {
-	o.Kind = cmp.Or(o.Kind, Response)
+	timesGiven := o.From != 0 || o.To != record.Never || o.Uncropped
+	o, err := o.withScenarioFigure(r, timesGiven)
+	if err != nil {
+		return o, err
+	}
+	r = o.narrow(r)
 	if err := checkKind(r, o.Kind); err != nil {
 		return o, err
 	}
@@ -182,6 +192,9 @@ func (o Options) resolve(r *record.Recording) (Options, error) {
 		if r.SignalIndex(name) < 0 {
 			return o, fmt.Errorf("unknown signal %q: use one of %s", name, strings.Join(r.SignalNames(), ", "))
 		}
+	}
+	if !timesGiven && o.cropping == notCropped && o.isCroppable() {
+		o.cropToActivity(r)
 	}
 	if o.Title == nil {
 		o.Title = new(cmp.Or(r.Title, r.Name))

@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/loopsim/loopsim/plots/internal/signal"
 	"github.com/loopsim/loopsim/sim/analysis"
@@ -73,6 +72,8 @@ func (p *panel) describeSignal(l *record.Lane) []string {
 		return []string{"ends off target"}
 	case !p.settles():
 		return nil
+	case p.cropping == croppedByScenario && !settling.IsNever() && l.MeasuredFrom+record.FromSeconds(float64(settling)) > p.To:
+		return nil // the time would include disturbances that the figure leaves out
 	case p.isAnalog() && len(gaps) > 0:
 		return p.responses(l, gaps)
 	case settling.IsNever() && len(gaps) > 0 && !slices.ContainsFunc(gaps, (*record.Finding).Open):
@@ -241,7 +242,7 @@ func (p *panel) harms(l *record.Lane) (lines []string) {
 		case x.Harm == record.DataLoss:
 			lines = append(lines, record.Plural(int(x.Total), strings.TrimSuffix(string(x.Unit), "s"))+" lost")
 		case x.Harm == record.Hazard && x.Total > 1 && !x.Unit.IsTime():
-			lines = append(lines, x.Name+": "+record.Number(x.Total))
+			lines = append(lines, record.Plural(int(x.Total), x.Name))
 		case !isViolation(x):
 			lines = append(lines, x.Name)
 		}
@@ -285,7 +286,7 @@ func (p *panel) metricLines(l *record.Lane) (lines []string) {
 			})
 		}
 		if m.Signal == "" && len(lines) < mostMetrics && p.isExpected(i) && !slices.ContainsFunc(p.lanes, described) {
-			line := spaced(m.Name) + ": " + l.Values[i].Format(m.Unit)
+			line := metricHeading(m) + ": " + l.Values[i].Format(m.Unit)
 			if m.Summed && l.IsFleet() {
 				line += " in total"
 			}
@@ -297,16 +298,4 @@ func (p *panel) metricLines(l *record.Lane) (lines []string) {
 
 func isSevere(x record.Finding) bool {
 	return x.Harm == record.Unavailable || x.Harm == record.DataLoss || x.Harm == record.Hazard
-}
-
-// spaced writes a name in camel case as words.
-func spaced(name string) string {
-	var words strings.Builder
-	for _, r := range strings.ReplaceAll(name, ".", " ") {
-		if unicode.IsUpper(r) {
-			words.WriteByte(' ')
-		}
-		words.WriteRune(unicode.ToLower(r))
-	}
-	return words.String()
 }

@@ -6,8 +6,8 @@ func TestALanesLabelSaysWhatSetsItApart(t *testing.T) {
 	for _, c := range []struct{ lesson, lane, want string }{
 		{"circuit-breaker", "breaker", "off for 6m17s|cloud errors: 10"},
 		{"external-drift", "fast-path", "still off at the end"},
-		{"workers", "four", "converge time p50: 6.87s"},
-		{"saga", "forgetful", "peak 8|leak: 3|duplicate"},
+		{"workers", "four", "median time to converge: 6.87s"},
+		{"saga", "forgetful", "peak 8|3 leaks|duplicate"},
 		{"saga", "undoes", "peak 3, ends at 0|cloud errors: 1"},
 		{"leaked-resource", "mail-act", "stays at 0|duplicate|notifications: 2"},
 		{"dependencies", "unordered", "lockout 2m44s"},

@@ -3,6 +3,7 @@ package plots
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/loopsim/loopsim/plots/internal/scene"
 	"github.com/loopsim/loopsim/sim/record"
@@ -13,6 +14,8 @@ type panel struct {
 	*figure
 	signal record.Signal
 	lines  []*laneLine
+	// unlike has one lane for each group of the panel's lanes that look alike in the whole figure.
+	unlike []*record.Lane
 	// subject is the lane whose spans are shown.
 	subject *record.Lane
 	box     scene.Box
@@ -20,19 +23,31 @@ type panel struct {
 	scale   scale
 	// left and labelRight are where the panel's labels begin and end.
 	left, labelRight float64
-	// pitch is the distance between lines that coincide.
-	lineWidth, pitch float64
+	lineWidth        float64
 }
 
-// laneLine is one lane's line in a panel.
+// laneLine is a line in a panel.
 type laneLine struct {
+	// Lane is the representative of lanes, which all coincide.
 	*record.Lane
+	lanes []*record.Lane
 	pen   scene.Pen
-	shift scene.Point
 	width float64
 	curve
 	// ceiling is the signal's upper limit, if another signal gives one.
 	ceiling curve
+}
+
+// newPanel returns the panel of a signal in some lanes, with one line for each group of them that coincide.
+func (f *figure) newPanel(name string, lanes []*record.Lane) *panel {
+	p := &panel{figure: f, signal: f.run.Signal(name), scale: f.scaleOf(name), subject: f.representative(lanes)}
+	for _, group := range partition(lanes, func(a, b *record.Lane) bool { return f.coincide(a, b, name) }) {
+		p.lines = append(p.lines, &laneLine{Lane: f.representative(group), lanes: group, pen: f.penFor(group[0])})
+	}
+	for _, group := range partition(lanes, f.looksAlike) {
+		p.unlike = append(p.unlike, f.representative(group))
+	}
+	return p
 }
 
 // series returns the panel's signal in a lane.
@@ -55,33 +70,32 @@ func (p *panel) valuesWidth() float64 {
 			}
 		}
 	}
-	return p.plain(bodySize, p.ink.Ink).Measure(widest) + min(float64(len(p.lines)), 8)*thickest*linePitch/2 + 12
+	return p.plain(bodySize, p.ink.Ink).Measure(widest) + 2*thickest + 12
 }
 
 func (p *panel) labelAxis(top, bottom float64) {
-	text := p.run.Total(p.signal, p.signal.Name)
-	if p.signal.Unit != "" && string(p.signal.Unit) != text && !p.isAnalog() { // the ticks of an analog signal include the unit
-		text += " (" + string(p.signal.Unit) + ")"
+	text, unit := p.run.Total(p.signal, p.signalHeading(p.signal.Name)), string(p.signal.Unit)
+	ticksHaveUnit := p.isAnalog() || p.signal.Unit.IsTime() || p.signal.Unit.IsSize() || p.signal.Unit.IsPercent()
+	if unit != "" && !ticksHaveUnit && p.signal.Heading == "" && !strings.Contains(text, unit) {
+		text += " (" + unit + ")"
 	}
-	st, lines := p.plain(bodySize, p.ink.Muted).Shrink(text, bottom-top, 1, 14)
-	p.Pen().Named("axis").Upright(st, scene.Pt(p.left+bodySize/2, (top+bottom)/2), lines[0])
+	st, lines := p.plain(bodySize, p.ink.Muted).Squeeze(text, bottom-top, 1, leastSize+2, 14)
+	for i, line := range lines {
+		x := p.left + bodySize/2 + (float64(i)-float64(len(lines)-1)/2)*st.Leading()
+		p.Pen().Named("axis").Upright(st, scene.Pt(x, (top+bottom)/2), line)
+	}
 }
 
 func (p *panel) draw() {
 	p.lineWidth = min(max(p.box.Height()/55, 4), thickest)
-	n, headroom, rim := float64(len(p.lines)), min(p.box.Height()/8, 50), 10.0
-	nested := n > 1 && p.nests(p.signal.Name) && !p.isAnalog()
+	headroom := min(p.box.Height()/8, 50)
 	if p.isAnalog() {
 		p.lineWidth, headroom = min(p.lineWidth, 6), min(p.box.Height()/6, 56)
-	} else if n > 1 && !nested { // lanes that coincide run side by side, like lines on a metro map
-		p.pitch = linePitch * min(p.lineWidth, 8*thickest/n)
-		p.pitch = min(p.pitch, widestPitch(p.scale, max(p.box.Height()-headroom-4-p.pitch*n-thinnest, 1), len(p.lines)))
-		p.lineWidth = max(p.pitch/linePitch, thinnest)
-		rim = min(rim, max(p.pitch*n/2, 4))
 	}
-	bundle := p.pitch*(n-1) + p.lineWidth*linePitch
-	if nested {
-		bundle = p.nestedWidth(len(p.lines) - 1)
+	const rim = 10
+	layers, bundle := p.layerLines(), 0.0
+	for _, s := range layers {
+		bundle = max(bundle, 1.35*s.width)
 	}
 	p.scale.top = p.box.Top + headroom + bundle/2
 	p.scale.bottom = p.box.Bottom - bundle/2 - 4
@@ -93,23 +107,17 @@ func (p *panel) draw() {
 	p.valueAxis(p.scale, p.box, bundle/2+12)
 
 	setpoint := p.drawSetpoint(bundle + rim)
-	arrange := p.offsetLines
-	if nested {
-		arrange = p.nestLines
-	} else if p.isAnalog() {
-		arrange = p.layerLines
-	}
-	for _, s := range arrange() {
+	for _, s := range layers {
 		look := p.laneStyle(s.Lane)
-		if n == 1 { // a single lane needs no dashes, which would look like its belief
+		if len(p.lines) == 1 { // a single lane needs no dashes, which would look like its belief
 			look.Dash = nil
 		}
 		if name := p.signal.Ceiling; p.run.Series(s.Lane, name) != nil {
-			s.ceiling = p.trace(s.Lane, name, s.shift)
+			s.ceiling = p.trace(s.Lane, name)
 			s.ceiling.blocks = nil // solid blocks would look like the true line
 			s.ceiling.draw(s.pen.Along(p.axis).Named("ceiling "+s.Name), scene.Stroke(look.Color, thinnest, 4, 2))
 		}
-		s.curve = p.trace(s.Lane, p.signal.Name, s.shift)
+		s.curve = p.trace(s.Lane, p.signal.Name)
 		s.draw(s.pen.Along(p.axis).Named("truth "+s.Name), scene.Stroke(look.Color, s.width, look.Dash...))
 	}
 	p.drawMarkers()
@@ -118,14 +126,14 @@ func (p *panel) draw() {
 	p.annotate(setpoint)
 }
 
-func (p *panel) trace(l *record.Lane, signal string, shift scene.Point) curve {
+func (p *panel) trace(l *record.Lane, signal string) curve {
 	if p.isAnalog() {
 		return p.traceLine(p.line(l, signal))
 	}
-	return trace(visible(p.run.Series(l, signal), p.axis, l.End), p.axis, p.scale, l.End, shift)
+	return trace(visible(p.run.Series(l, signal), p.axis, l.End), p.axis, p.scale, l.End)
 }
 
-// drawSetpoint draws the setpoint as a band wide enough to hold every lane that meets it, and returns the band's
+// drawSetpoint draws the setpoint as a band that is wider than the lines, and returns the band's
 // centre line.
 func (p *panel) drawSetpoint(width float64) curve {
 	grey := p.faint(0.15)
@@ -133,12 +141,12 @@ func (p *panel) drawSetpoint(width float64) curve {
 		grey = p.faint(0.1)
 	}
 	var c curve
-	for _, s := range p.lines {
+	for _, l := range p.unlike {
 		var own curve
-		if aim, has := s.Aim(p.signal.Name); has {
+		if aim, has := l.Aim(p.signal.Name); has {
 			own = p.traceLine(p.level(aim))
 		} else if p.signal.Setpoint != "" {
-			own = p.trace(s.Lane, p.signal.Setpoint, scene.Point{})
+			own = p.trace(l, p.signal.Setpoint)
 		}
 		if own.path != nil && !slices.Equal(own.path, c.path) {
 			c = own

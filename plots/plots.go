@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/loopsim/loopsim/plots/internal/scene"
-	"github.com/loopsim/loopsim/sim/diagnosis"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -62,11 +61,11 @@ func encode(views []scene.View, o Options) []File {
 
 // Undrawable returns the characters in a run's texts that the font lacks. They are drawn as boxes.
 func Undrawable(r *record.Recording, o Options) string {
-	o, err := o.resolve(r)
+	resolved, err := o.resolve(r)
 	if err != nil || o.Format == HTML {
 		return ""
 	}
-	texts := append(Shown(r, o), *o.Title)
+	texts := append(Shown(r, o), *resolved.Title)
 	if o.Subtitle != nil {
 		texts = append(texts, *o.Subtitle)
 	}
@@ -96,13 +95,13 @@ func layOut(r *record.Recording, o Options, lanes []*record.Lane) (*figure, erro
 	return f, nil
 }
 
-// shownLanes returns the lanes that a figure shows. A kind with room for only one lane shows the worst.
+// shownLanes returns the lanes that a figure shows. A kind with room for only one lane shows the one that the figure is about.
 func shownLanes(r *record.Recording, o Options) []*record.Lane {
 	if o.Kind == Cluster {
 		return clusterLanes(r, o)
 	}
 	if o.Kind == Sequence || o.Kind == Loop || o.Kind == Timeline && (!o.EachLane || len(r.Lanes) > MaxStacked) {
-		return []*record.Lane{diagnosis.WorstLane(r)}
+		return []*record.Lane{mainLane(r, o)}
 	}
 	return allLanes(r)
 }
@@ -117,13 +116,34 @@ func allLanes(r *record.Recording) []*record.Lane {
 
 // Shown returns the names of the lanes that a figure would show.
 func Shown(r *record.Recording, o Options) []string {
-	lanes := shownLanes(r, o)
+	o, err := o.resolve(r)
+	if err != nil {
+		return nil
+	}
+	r = o.narrow(r)
 	if o.byLanes() {
-		lanes = allLanes(r)
+		return namesOf(allLanes(r))
 	}
-	names := make([]string, len(lanes))
-	for i, l := range lanes {
-		names[i] = l.Name
+	return namesOf(shownLanes(r, o))
+}
+
+// ClusterToFollow returns the cluster of a fleet whose messages a sequence figure should show, and the lane in which
+// that cluster was the slowest. A large fleet's recording has no messages, so the caller must run the scenario again
+// with that cluster in focus. The cluster is "" if the figure needs no such run.
+func ClusterToFollow(r *record.Recording, o Options) (cluster, lane string) {
+	o, err := o.resolve(r)
+	if err != nil || o.Kind != Sequence {
+		return "", ""
 	}
-	return names
+	l := mainLane(o.narrow(r), o)
+	switch f := l.Fleet; {
+	case f == nil || !f.Abridged || f.Focus != "":
+		return "", ""
+	case f.Slowest != nil:
+		return f.Slowest.Cluster, l.Name
+	case len(f.Members) > 0:
+		return f.Members[0], l.Name
+	default:
+		return "", ""
+	}
 }

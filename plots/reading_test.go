@@ -15,7 +15,7 @@ import (
 
 // These tests are of pictures that would be tidy, and lead a reader to a false belief.
 
-func TestAStrandStaysNearItsValueAndIsNeverEarly(t *testing.T) {
+func TestALineIsAtItsValueAndIsNeverEarly(t *testing.T) {
 	for _, c := range []struct {
 		name    string
 		signals []string
@@ -24,24 +24,18 @@ func TestAStrandStaysNearItsValueAndIsNeverEarly(t *testing.T) {
 		v := views(t, run, with(func(o *Options) { o.Layout, o.Signals = Overlay, c.signals }))[0]
 		r := newReader(v)
 		for _, l := range allLanes(run) {
-			series, path := run.Series(l, "replicas"), named(v, "truth "+l.Name)[0].Path
-			if off := (path[len(path)-1].Y-r.y0)/r.yPerUnit - series.At(l.End); math.Abs(off) > 0.26 {
+			lines := named(v, "truth "+l.Name)
+			if len(lines) == 0 || lines[0].Path[0].Y > r.y0+1 { // in the first panel it shares the line of another lane
+				continue
+			}
+			series, path := run.Series(l, "replicas"), lines[0].Path
+			if off := (path[len(path)-1].Y-r.y0)/r.yPerUnit - series.At(l.End); math.Abs(off) > 0.001 {
 				t.Errorf("%s: %s ends %.2f off its value", c.name, l.Name, off)
 			}
 			first := slices.IndexFunc(series, func(p record.Point) bool { return p.Value != series.At(0) && p.At > 0 })
 			if drawn := r.seconds(path[1].X); first > 0 && drawn < series[first].At.Seconds()-1e-6 {
 				t.Errorf("%s: %s steps at %.3fs, before it did at %s", c.name, l.Name, drawn, series[first].At)
 			}
-		}
-	}
-}
-
-func TestLanesThatWouldHideEachOtherGetPanels(t *testing.T) {
-	for name, o := range map[string]Options{"crowd": Defaults(), "double-create": with(func(o *Options) { o.Theme = "print" })} {
-		r := recording(t, name)
-		bands := slices.DeleteFunc(named(views(t, r, o)[0], "setpoint"), func(m scene.Mark) bool { return m.Text != "" || m.Closed })
-		if len(bands) != len(r.Lanes) {
-			t.Errorf("%s: %d panels for %d lanes", name, len(bands), len(r.Lanes))
 		}
 	}
 }
@@ -80,7 +74,7 @@ func TestOnlyALoopThatComparesHasAComparator(t *testing.T) {
 
 func TestManyGapsHaveNoSettlingTime(t *testing.T) {
 	v := views(t, recording(t, "chores"), Defaults())[0]
-	equal(t, "outcomes", words(named(v, "outcome")), "ends on target|ends on target")
+	equal(t, "outcomes", words(named(v, "outcome")), "ends on target") // of both lanes, which share a line
 	equal(t, "settling", words(named(v, "settling")), "")
 }
 

@@ -25,13 +25,8 @@ func (f *figure) response() error {
 
 	var panels []*panel
 	for _, name := range f.Signals {
-		sc := f.scaleOf(name)
 		for _, lanes := range groups {
-			p := &panel{figure: f, signal: f.run.Signals[f.run.SignalIndex(name)], scale: sc, subject: f.spanLane(lanes)}
-			for _, l := range lanes {
-				p.lines = append(p.lines, &laneLine{Lane: l, pen: f.penFor(l)})
-			}
-			panels = append(panels, p)
+			panels = append(panels, f.newPanel(name, lanes))
 		}
 	}
 	f.placeColumns(panels, rows, columns)
@@ -75,12 +70,12 @@ func (f *figure) rowEdges(rows int, overlaid bool, height float64) []float64 {
 	return edges
 }
 
-// groups returns the lanes of each panel. The automatic layout overlays a few lanes if they share a setpoint that
-// does not change often. Lanes with outages or incidents get separate panels.
+// groups returns the lanes of each panel. The automatic layout overlays a few lines if they share a setpoint that
+// does not change often. Lanes with outages or incidents get separate panels. Lanes that look alike always share one.
 func (f *figure) groups() [][]*record.Lane {
 	const mostEdits = 6
-	mostOverlaid := 5
-	if f.ink.Dashed { // dashes side by side are harder to follow than colours
+	mostOverlaid := 4
+	if f.ink.Dashed { // dashes are harder to follow than colours
 		mostOverlaid = 3
 	}
 	setpoint := f.run.Setpoint(f.run.Output)
@@ -90,34 +85,23 @@ func (f *figure) groups() [][]*record.Lane {
 		})
 	})
 	busy := len(f.run.Series(f.lanes[0], setpoint)) > mostEdits
-	roomy := len(f.lanes)*len(f.Signals) <= maxPanels
-	if f.Layout == Panels || f.Layout != Overlay && roomy && (differ || busy || slices.ContainsFunc(f.lanes, f.needsPanel) || len(f.lanes) > mostOverlaid || f.cramped()) {
-		return slices.Collect(slices.Chunk(f.lanes, 1))
+	alike := partition(f.lanes, f.looksAlike)
+	roomy := len(alike)*len(f.Signals) <= maxPanels
+	if f.Layout == Panels || f.Layout != Overlay && roomy && (differ || busy || slices.ContainsFunc(f.lanes, f.needsPanel) || len(alike) > mostOverlaid) {
+		return alike
 	}
 	return [][]*record.Lane{f.lanes}
 }
 
-// cramped reports whether overlaid lanes would hide one another. It runs before the layout, so it assumes a panel's
-// usual height.
-func (f *figure) cramped() bool {
-	height := 0.62 * f.room.Height() / float64(len(f.Signals))
-	return len(f.lanes) > 1 && slices.ContainsFunc(f.Signals, func(name string) bool {
-		if f.run.Signal(name).Smooth {
-			return false
-		}
-		if f.nests(name) {
-			return len(f.lanes) > mostNested || f.ink.Dashed
-		}
-		return widestPitch(f.scaleOf(name), height, len(f.lanes)) < thinnest
-	})
-}
-
 // scaleOf returns the range that a signal needs in every lane, with zero in it.
 func (f *figure) scaleOf(name string) scale {
+	if sc, known := f.scales[name]; known {
+		return sc
+	}
 	e := signal.ExtentOf(f.run, f.lanes, name, f.From, f.To)
 	sc := scale{least: e.Least, greatest: e.Greatest, unit: f.run.Unit(name)}
 	for _, l := range f.lanes {
-		if believed := f.belief(l, name); believed != nil && !f.run.Signal(name).Smooth && l.End > f.From {
+		if believed := beliefOf(f.run, l, name); believed != nil && !f.run.Signal(name).Smooth && l.End > f.From {
 			least, greatest := believed.Range(f.From, min(f.To, l.End))
 			sc.least, sc.greatest = min(sc.least, least), max(sc.greatest, greatest)
 		}
@@ -125,16 +109,17 @@ func (f *figure) scaleOf(name string) scale {
 	if signal.Full(sc.unit) == 0 && (!e.Moves || sc.least == sc.greatest) { // otherwise a constant line would run along the top edge
 		sc.greatest++
 	}
-	return f.withRules(sc, name)
+	f.scales[name] = f.withRules(sc, name)
+	return f.scales[name]
 }
 
-// belief returns the value that a lane's controller believed a signal to have, or nil. A believed count is drawn
+// beliefOf returns the value that a lane's controller believed a signal to have, or nil. A believed count is drawn
 // only beside the output.
-func (f *figure) belief(l *record.Lane, name string) record.Series {
-	if name != f.run.Output && f.run.Signal(name).Belief == "" {
+func beliefOf(r *record.Recording, l *record.Lane, name string) record.Series {
+	if name != r.Output && r.Signal(name).Belief == "" {
 		return nil
 	}
-	b := f.run.Belief(l, name)
+	b := r.Belief(l, name)
 	if b == nil {
 		return nil
 	}
@@ -163,7 +148,7 @@ func (f *figure) placeColumns(panels []*panel, rows, columns int) {
 		values = max(values, p.valuesWidth())
 	}
 	width := (f.room.Width() + between) / float64(columns)
-	names = min(names, width*(0.13+0.05*float64(columns)))
+	names = min(names, width*(0.2+0.04*float64(columns)))
 	for i, p := range panels {
 		left := f.room.Left + float64(i/rows)*width
 		p.left, p.labelRight = left, left+width-between

@@ -43,7 +43,7 @@ func (f *figure) drawSegments(r ribbon, axis *scene.Axis, b scene.Box, prefix st
 	pen, st := f.penFor(r.lane), f.plain(min(smallSize, 0.78*b.Height()), f.ink.Ink)
 	spans := merged(r.segments, axis.Span(6))
 	for _, s := range spans {
-		pen.From(s.From).As(scene.Backdrop).Along(axis).Named("standing "+r.name).Rect(f.segmentInk(r, s), band(axis, s.stretch, b.Top, b.Bottom))
+		pen.From(s.From).As(scene.Backdrop).Along(axis).Named("standing "+r.name).Rect(f.segmentInk(s), band(axis, s.stretch, b.Top, b.Bottom))
 	}
 	barOf := func(s segment) scene.Box {
 		bar := band(axis, s.stretch, b.Top, b.Bottom)
@@ -93,7 +93,7 @@ func (r ribbon) wordings(s segment, prefix string, narrow bool) [][]string {
 func (s segment) openings(prefix string) (ranks [][]string) {
 	for i := len(s.text) - 2; i > 0; i-- {
 		if next := s.text[i : i+2]; next == ", " || next == "; " {
-			ranks = append(ranks, []string{prefix + s.text[:i] + "…"})
+			ranks = append(ranks, []string{prefix + s.text[:i]})
 		}
 	}
 	return ranks

@@ -115,7 +115,7 @@ func (c *sequenceDiagram) ranks() (ranks map[record.ID]rank, extra []*step) {
 		case m.Weight == diagnosis.Climax && m.At != rise.To: // the caption says the same
 		case m.Weight == diagnosis.Step && m.At < rise.To: // before a peak, the controller's actions matter more than its waits
 		case m.Weight >= diagnosis.Step && !edges[m.At]:
-			extra = append(extra, textStep(m.At, strings.TrimSuffix(m.Text, "."), rankOf(min(m.Weight, diagnosis.Step)), false))
+			extra = append(extra, textStep(m.At, c.inPlainWords(strings.TrimSuffix(m.Text, ".")), rankOf(min(m.Weight, diagnosis.Step)), false))
 		}
 	}
 	return ranks, slices.DeleteFunc(extra, func(s *step) bool { return !c.includes(s.first().At) })
@@ -266,6 +266,7 @@ func (c *sequenceDiagram) choose(steps []*step, rows int, lines func(string) []s
 		full = full || s.rank == repeated && wanted[min(i+rows, len(wanted)-1)].rank == repeated && i+rows < len(wanted)
 		if !full && s.text == "" {
 			c.describeStep(s)
+			s.text = c.inPlainWords(s.text)
 		}
 		text := lines(s.text)
 		full = full || len(text) > rows
@@ -332,16 +333,18 @@ func (c *sequenceDiagram) selectSteps(rows int) (rest string) {
 		if c.bold(stepSize-4, c.ink.Ink).Measure(text) <= width {
 			return []string{text}
 		}
-		lines, _ := c.bold(stepSize-2, c.ink.Ink).Wrap(text, width, 2)
+		lines, _ := c.bold(stepSize-2, c.ink.Ink).Wrap(text, width, 3)
 		return lines
 	})
 	switch f := c.Fleet; {
-	case f != nil && f.Abridged && f.Slowest != nil:
-		return fmt.Sprintf("… --cluster %s shows the slowest of %d", f.Slowest.Cluster, f.Clusters)
-	case f != nil && f.Abridged:
-		return fmt.Sprintf("… --cluster shows one of the %d", f.Clusters)
+	case f != nil && f.Abridged && f.Focus == "":
+		return fmt.Sprintf("The messages of these %d clusters were not recorded.", f.Clusters)
+	case f != nil && f.Focus != "" && omitted > 0:
+		return fmt.Sprintf("This is %s, one of %d clusters. Not shown: %s.", f.Focus, f.Clusters, record.Plural(omitted, "other step"))
+	case f != nil && f.Focus != "":
+		return fmt.Sprintf("This is %s, one of %d clusters.", f.Focus, f.Clusters)
 	case omitted > 0:
-		return "… and " + record.Plural(omitted, "other step") + ", not shown"
+		return "Not shown: " + record.Plural(omitted, "other step") + "."
 	default:
 		return ""
 	}

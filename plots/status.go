@@ -93,36 +93,50 @@ func (t *tracks) drawStatusRow(r ribbon, b scene.Box) {
 // mostRibbons returns how many ribbons one lane of a timeline has room for.
 func (f *figure) mostRibbons() int { return max(6/len(f.lanes), 1) }
 
-// drawTroubles takes a strip from the top of a panel for each topic that was ever bad in one of its lanes, and marks
-// the bad intervals. If there is too little room, each lane's topics share one strip.
+// troubles returns a ribbon for each of a lane's topics that was ever bad, with only its bad intervals. A ribbon of
+// several copies of the controller is kept whole.
+func (f *figure) troubles(l *record.Lane) (troubles []ribbon) {
+	for _, r := range f.ribbons(l) {
+		if r.roster && f.hasCopies() {
+			r = r.activeCopies()
+			if len(r.segments) != 1 || r.segments[0].severity != severityNormal || len(l.Loop.Copies) > 0 { // unless its only copy acted throughout
+				troubles = append(troubles, r)
+			}
+			continue
+		}
+		r.segments = r.badSegments()
+		for i := range r.segments {
+			if s := &r.segments[i]; r.alert {
+				s.text = r.name + " " + s.text
+			} else {
+				s.brief, s.text = s.text, r.name+": "+s.text
+			}
+		}
+		if len(r.segments) > 0 {
+			troubles = append(troubles, r)
+		}
+	}
+	return troubles
+}
+
+func (r ribbon) badSegments() []segment {
+	return slices.DeleteFunc(slices.Clone(r.segments), func(s segment) bool { return s.severity != severityBad })
+}
+
+// drawTroubles takes a strip from the top of a panel for each of its lanes' troubles. A grey lane has only
+// its alerts and its copies. If there is too little room, each lane's topics share one strip.
 func (p *panel) drawTroubles() {
 	const least, most = 26, 38
 	var troubles, byLane []ribbon
-	for _, s := range p.lines {
-		own := ribbon{lane: s.Lane}
-		for _, r := range p.ribbons(s.Lane) {
-			if r.roster && p.hasCopies() {
-				r = r.activeCopies()
-				if len(r.segments) == 1 && r.segments[0].severity == severityNormal && len(s.Loop.Copies) == 0 {
-					continue // its only copy acted throughout
-				}
-				troubles, own.segments = append(troubles, r), append(own.segments, slices.DeleteFunc(slices.Clone(r.segments), func(s segment) bool { return s.severity != severityBad })...)
+	for _, l := range p.unlike {
+		own := ribbon{lane: l}
+		for _, r := range p.troubles(l) {
+			if !r.alert && !r.roster && !p.isHighlighted(l) {
 				continue
 			}
-			r.segments = slices.DeleteFunc(r.segments, func(s segment) bool { return s.severity != severityBad })
-			for i := range r.segments {
-				if r.alert {
-					r.segments[i].text = r.name + " " + r.segments[i].text
-				} else {
-					r.segments[i].brief = r.segments[i].text
-					r.segments[i].text = r.name + ": " + r.segments[i].text
-				}
-			}
-			if len(r.segments) > 0 {
-				troubles, own.segments = append(troubles, r), append(own.segments, r.segments...)
-			}
+			troubles, own.segments = append(troubles, r), append(own.segments, r.badSegments()...)
 		}
-		if own.segments != nil {
+		if len(own.segments) > 0 {
 			byLane = append(byLane, own.withoutOverlap())
 		}
 	}
@@ -133,7 +147,7 @@ func (p *panel) drawTroubles() {
 	height := min(max(0.3*p.box.Height()/float64(len(troubles)), least), most)
 	for _, r := range troubles {
 		prefix := ""
-		if len(p.lines) > 1 {
+		if len(p.unlike) > 1 {
 			prefix = r.lane.Name + ", "
 		}
 		p.drawSegments(r, p.axis, scene.Box{Left: p.box.Left, Top: p.box.Top, Right: p.box.Right, Bottom: p.box.Top + height - 3}, prefix)

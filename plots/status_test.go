@@ -50,17 +50,17 @@ func TestASpansWordsAreWholeOrEndWithAClause(t *testing.T) {
 	for lesson, want := range map[string]string{
 		"workers":           "100 resources, 42 clusters out of sync",
 		"dependencies":      "db1-login is not running",
-		"controllers-fight": "git: replicas 8…", // no span of that ribbon has room for more
+		"controllers-fight": "git: replicas 8", // no span of that ribbon has room for more
 	} {
-		got := words(named(views(t, recording(t, lesson), ofKind(Response))[0], "standing"))
-		if !strings.Contains(got, want) || strings.Count(got, "…") != strings.Count(want, "…") {
-			t.Errorf("%s says %q, and should say %q with nothing else cut", lesson, got, want)
+		got := words(named(views(t, recording(t, lesson), with(func(o *Options) { o.Highlight = []string{AllLanes} }))[0], "standing"))
+		if !strings.Contains(got, want) || strings.Contains(got, "…") {
+			t.Errorf("%s says %q, and should say %q with nothing cut", lesson, got, want)
 		}
 	}
 }
 
 func TestActionsThatALineHasNoRoomForAreCounted(t *testing.T) {
-	if got := words(named(views(t, recording(t, "alerts"), ofKind(Response))[0], "notice")); !strings.HasSuffix(got, "(in crawling); and 3 more") {
+	if got := words(named(views(t, recording(t, "alerts"), ofKind(Response))[0], "notice")); !strings.HasSuffix(got, "(in hung); and 2 more") {
 		t.Errorf("five actions fire at once, and the figure says %q", got)
 	}
 }

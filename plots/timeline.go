@@ -2,6 +2,7 @@ package plots
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/loopsim/loopsim/plots/internal/scene"
 	"github.com/loopsim/loopsim/sim/record"
@@ -60,7 +61,7 @@ func (f *figure) timeline() {
 	for i, b := range boxes {
 		all[i].draw(b)
 	}
-	f.drawLegend(t.legend, t.axis.Left)
+	f.drawLegend(t.legend.shortened(), t.axis.Left)
 }
 
 // namesWidth returns the room for the rows' names.
@@ -141,7 +142,8 @@ func (c *laneTracks) heading(b scene.Box) {
 	size := c.textIn(b).Size
 	right := c.laneName(c.lane, size, scene.Pt(c.room.Left, b.Centre().Y), c.room.Width()/4)
 	if st := c.plain(0.87*size, c.ink.Ink); c.showsOutcome(c.lane) {
-		c.pen.From(record.Never).Named("outcome").Text(st, scene.Pt(right+14, b.Centre().Y), scene.Left, st.Fit(c.lane.Summary.Outcome, b.Right-right-14))
+		st, lines := st.Shrink(c.sentence(c.lane, mostCaption), b.Right-right-14, 1, min(st.Size, leastSize))
+		c.pen.From(record.Never).Named("outcome").Text(st, scene.Pt(right+14, b.Centre().Y), scene.Left, strings.Join(lines, ""))
 	}
 }
 
@@ -151,6 +153,6 @@ func (c *laneTracks) leftOut(n int, noun string) []track {
 	}
 	return []track{{26, 34, priorityHigh, func(b scene.Box) {
 		st := c.plain(c.textIn(b).Size, c.ink.Muted)
-		c.pen.Named("left out").Text(st, scene.Pt(b.Left+12, b.Centre().Y), scene.Left, "… and "+record.Count(n, "more "+noun))
+		c.pen.Named("left out").Text(st, scene.Pt(b.Left+12, b.Centre().Y), scene.Left, "and "+record.Count(n, "more "+noun))
 	}}}
 }

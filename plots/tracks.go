@@ -19,7 +19,12 @@ type tracks struct {
 // newTracks draws what every timeline has: the verdict, a strip with at most the given number of notices, and the
 // time axis. It leaves a width of names for the rows' labels, and returns the y of the axis.
 func (f *figure) newTracks(names float64, notices int) (t *tracks, bottom float64) {
-	f.verdict(f.focus())
+	if len(f.lanes) == 1 {
+		f.verdict(f.focus())
+	} else { // each lane's heading has its outcome
+		f.room.Top += 16
+		f.noteHorizon(f.focus())
+	}
 	t = &tracks{figure: f, axis: f.axisFor(f.room.Left+names, f.room.Right-24)}
 	moments := f.firingGroups()
 	f.strip(t.axis, moments, notices)
@@ -46,9 +51,7 @@ func (t *tracks) bars(pen scene.Pen, name string, ink scene.Ink, stretches []str
 	}
 	for _, b := range boxes {
 		pen.Along(t.axis).Named(name).Rect(ink, b)
-	}
-	if boxes != nil {
-		t.legend.add(legendEntry{name: name, ink: ink})
+		t.legend.add(legendEntry{name: name, ink: ink, area: b.Width() * b.Height()})
 	}
 	return boxes
 }

@@ -11,7 +11,7 @@ import (
 func TestATrialIsDrawnInItsOwnWords(t *testing.T) {
 	r := lessontest.Trial(t)
 	for kind, wanted := range map[Kind][]string{
-		Response: {"believed", "cacheLag", "Nothing changes from here to the end, at 30m45s."},
+		Response: {"believed", "cache lag", "Nothing changes from here to the end, at 30m45s."},
 		Sequence: {"lists 0 Pods in a STALE cache; the API server has 1", "the Pod watch stalls for 15s", "converges broke"},
 		Timeline: {"Pool web", "Pod web-", "written"},
 	} {

@@ -23,7 +23,7 @@ func (c *laneTracks) incidentTracks() (all []track) {
 
 func (c *laneTracks) incidentTrack(m incident) track {
 	const gap, line = 24, 29
-	text, x := m.detail, c.axis.X(m.at)
+	text, x := c.inPlainWords(m.detail), c.axis.X(m.at)
 	st, anchor, align, width := c.bold(smallSize+2, c.ink.Mark(m.verdict())), x+gap, scene.Left, c.room.Right-x-gap
 	if left := x - gap - c.room.Left; st.Measure(text) > width && left > width {
 		anchor, align, width = x-gap, scene.Right, left
@@ -127,7 +127,7 @@ func (c *laneTracks) drawSpanBars(spans []record.Span, row scene.Box) {
 			continue
 		}
 		bars[i] = c.bar(s.Name, scene.Fill(color), within(c.lane, s.From, s.To), b)
-		c.legend.add(legendEntry{name: s.Name, ink: scene.Fill(color)})
+		c.legend.add(legendEntry{name: s.Name, ink: scene.Fill(color), labelled: true})
 		c.drawStages(s, b)
 	}
 	for i := 0; i < len(spans) && len(spans) <= mostNamed; i++ {

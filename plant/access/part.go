@@ -25,5 +25,5 @@ var Part = &plant.Part{
 const lockedOut plant.Signal = 0
 
 var signals = []decl.Signal{
-	lockedOut: {Name: "lockedOut", Unit: decl.Clusters, Doc: "The clusters whose Login or Proxy is not running with the Secret's password."},
+	lockedOut: {Name: "lockedOut", Heading: "clusters locked out", Unit: decl.Clusters, Doc: "The clusters whose Login or Proxy is not running with the Secret's password."},
 }

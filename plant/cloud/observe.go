@@ -19,7 +19,7 @@ var metrics = []plant.Metric{
 	cloudCount("cloudCalls", "Calls to the cloud, by all of the lane's controllers.", func(s *Service) int { return s.Stats.Calls }),
 	cloudCount("cloudErrors", "Calls to the cloud that failed or timed out.", func(s *Service) int { return s.Stats.Errors }),
 	cloudCount("cloudThrottled", "Calls to the cloud that failed with TooManyRequests.", func(s *Service) int { return s.Stats.Throttled }),
-	plant.MetricOf(decl.Metric{Name: "driftTime", Unit: decl.Seconds, Headline: true, Doc: "The time during which any cluster was out of sync with the cloud."},
+	plant.MetricOf(decl.Metric{Name: "driftTime", Heading: "time out of sync", Unit: decl.Seconds, Headline: true, Doc: "The time during which any cluster was out of sync with the cloud."},
 		func(c *cloudObserver, _ *manager.Group) float64 { return c.driftTime.Total.Seconds() }),
 }
 

@@ -42,9 +42,9 @@ const (
 )
 
 var signals = []decl.Signal{
-	resources:  {Name: "resources", Summed: true, Unit: decl.Resources, Doc: "The resources that exist in the cloud."},
-	unrecorded: {Name: "unrecorded", Summed: true, Unit: decl.Resources, Doc: "The cloud resources that no cluster's status names. Every resource is unrecorded for a moment after its creation; one that stays unrecorded is a leak."},
-	outOfSync:  {Name: outOfSyncSignal, Unit: decl.Clusters, Doc: "The clusters whose cloud state is incomplete: a resource is not recorded, not ready or the wrong size, the spec has not been announced, or a deleted cluster has not been cleaned up."},
+	resources:  {Name: "resources", Heading: "cloud resources", Summed: true, Unit: decl.Resources, Doc: "The resources that exist in the cloud."},
+	unrecorded: {Name: "unrecorded", Heading: "unrecorded resources", Summed: true, Unit: decl.Resources, Doc: "The cloud resources that no cluster's status names. Every resource is unrecorded for a moment after its creation; one that stays unrecorded is a leak."},
+	outOfSync:  {Name: outOfSyncSignal, Heading: "clusters out of sync", Unit: decl.Clusters, Doc: "The clusters whose cloud state is incomplete: a resource is not recorded, not ready or the wrong size, the spec has not been announced, or a deleted cluster has not been cleaned up."},
 }
 
 func serviceOf(p *plant.Plant) *Service { return plant.Model[*Service](p) }

@@ -23,5 +23,5 @@ var Part = &plant.Part{
 const backupAge plant.Signal = 0
 
 var signals = []decl.Signal{
-	backupAge: {Name: "backupAge", Unit: decl.Seconds, Doc: "The time since the last backup, in the cluster whose last backup is oldest. One was taken at time 0."},
+	backupAge: {Name: "backupAge", Heading: "time since the last backup", Unit: decl.Seconds, Doc: "The time since the last backup, in the cluster whose last backup is oldest. One was taken at time 0."},
 }

@@ -29,7 +29,7 @@ var Part = &plant.Part{
 const finalizers plant.Signal = 0
 
 var signals = []decl.Signal{
-	finalizers: {Name: countSignal, Summed: true, Unit: decl.Keys, Doc: "The finalizers on the cluster."},
+	finalizers: {Name: countSignal, Heading: "finalizers", Summed: true, Unit: decl.Keys, Doc: "The finalizers on the cluster."},
 }
 
 var metrics = []plant.Metric{

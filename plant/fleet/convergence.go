@@ -22,13 +22,25 @@ var convergenceMetrics = []plant.Metric{
 }
 
 func convergeTime(name string, share float64, doc string) plant.Metric {
-	return plant.MetricOf(decl.Metric{Name: name, Unit: decl.Seconds, Headline: share == 0.5 || share == 0.99, Doc: doc},
+	return plant.MetricOf(decl.Metric{Name: name, Heading: quantileName(share) + " time to converge", Unit: decl.Seconds, Headline: share == 0.5 || share == 0.99, Doc: doc},
 		func(c *convergence, _ *manager.Group) float64 {
 			if len(c.times) == 0 {
 				return 0
 			}
 			return c.times[int(math.Ceil(share*float64(len(c.times))-1e-9))-1] // by nearest rank
 		})
+}
+
+// quantileName returns the adjective for the value that a share of all values are within.
+func quantileName(share float64) string {
+	switch share {
+	case 0.5:
+		return "median"
+	case 1:
+		return "longest"
+	default:
+		return record.Number(100*share) + "th-percentile"
+	}
 }
 
 // convergence measures how long each cluster takes to return to its spec.

@@ -17,12 +17,12 @@ var effortMetrics = []plant.Metric{
 	queueWait("queueWait.p90", 0.9, "The 90th percentile of the wait in the queue."),
 	queueWait("queueWait.p99", 0.99, "The 99th percentile of the wait in the queue."),
 	queueWait("queueWait.max", 1, "The longest wait in the queue."),
-	plant.MetricOf(decl.Metric{Name: "cachedPerProcess", Whole: true, Headline: true, Doc: "The largest number of objects that any one of the controller's processes had in its caches."},
+	plant.MetricOf(decl.Metric{Name: "cachedPerProcess", Heading: "objects cached per process", Whole: true, Headline: true, Doc: "The largest number of objects that any one of the controller's processes had in its caches."},
 		func(e *effort, _ *manager.Group) float64 { return float64(e.mostCached) }),
 }
 
 func queueWait(name string, share float64, doc string) plant.Metric {
-	return plant.MetricOf(decl.Metric{Name: name, Unit: decl.Seconds, Headline: share == 0.99, Doc: doc},
+	return plant.MetricOf(decl.Metric{Name: name, Heading: quantileName(share) + " queue wait", Unit: decl.Seconds, Headline: share == 0.99, Doc: doc},
 		func(e *effort, _ *manager.Group) float64 { return e.waits.At(share).Seconds() })
 }
 

@@ -15,7 +15,7 @@ import (
 )
 
 var metrics = []plant.Metric{
-	plant.MetricOf(decl.Metric{Name: "gitDriftTime", Unit: decl.Seconds, Headline: true, Doc: "The time during which any cluster differed from Git."},
+	plant.MetricOf(decl.Metric{Name: "gitDriftTime", Heading: "time differing from Git", Unit: decl.Seconds, Headline: true, Doc: "The time during which any cluster differed from Git."},
 		func(d *driftObserver, _ *manager.Group) float64 { return d.time.Total.Seconds() }),
 	plant.MetricOf(decl.Metric{Name: "syncs", Summed: true, Whole: true, Headline: true, Doc: "The writes that a syncer made to a cluster."},
 		func(d *driftObserver, _ *manager.Group) float64 { return float64(d.syncs) }),

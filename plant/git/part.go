@@ -36,5 +36,5 @@ func offerCommit(p plant.Pick) []plant.Offer {
 const gitDrift plant.Signal = 0
 
 var signals = []decl.Signal{
-	gitDrift: {Name: "gitDrift", Unit: decl.Clusters, Doc: "The clusters whose spec differs from the newest commit, in a key that the manifest has and the syncer does not ignore."},
+	gitDrift: {Name: "gitDrift", Heading: "clusters that differ from Git", Unit: decl.Clusters, Doc: "The clusters whose spec differs from the newest commit, in a key that the manifest has and the syncer does not ignore."},
 }

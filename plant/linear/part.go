@@ -47,7 +47,7 @@ var signals = []decl.Signal{
 	target:     {Name: TargetSignal, Smooth: true, Dial: 1, Doc: "What a linear plant's output should be: the setpoint."},
 	output:     {Name: OutputSignal, Control: ControlSignal, Smooth: true, Charted: true, Dial: 2, Setpoint: TargetSignal, Belief: "seenOutput", Doc: "A linear plant's output."},
 	control:    {Name: ControlSignal, Smooth: true, Charted: true, Dial: 3, Doc: "The actuator's position, within its limits."},
-	seenOutput: {Name: "seenOutput", Smooth: true, Charted: true, Doc: "The output as a controller last read it."},
+	seenOutput: {Name: "seenOutput", Heading: "measured output", Smooth: true, Charted: true, Doc: "The output as a controller last read it."},
 }
 
 // Options holds the options of the transfer function and of its sensor.

@@ -42,9 +42,9 @@ var Part = &plant.Part{
 	},
 	Signals: signals, Observe: observe,
 	Counters: []plant.Metric{
-		plant.MetricOf(decl.Metric{Name: "creates", Summed: true, Doc: "Pods that the controller created."},
+		plant.MetricOf(decl.Metric{Name: "creates", Heading: "Pods created", Summed: true, Doc: "Pods that the controller created."},
 			func(w *Watcher, _ *manager.Group) float64 { return float64(w.creates) }),
-		plant.MetricOf(decl.Metric{Name: "deletes", Summed: true, Doc: "Pods that the controller deleted."},
+		plant.MetricOf(decl.Metric{Name: "deletes", Heading: "Pods deleted", Summed: true, Doc: "Pods that the controller deleted."},
 			func(w *Watcher, _ *manager.Group) float64 { return float64(w.deletes) }),
 		plant.MetricOf(decl.Metric{Name: "doubleCreates", Summed: true, Doc: "Creates that raised the Pod count above the spec that the controller had last read."},
 			func(w *Watcher, _ *manager.Group) float64 { return float64(w.doubleCreates) }),
@@ -66,11 +66,11 @@ const (
 
 var signals = []decl.Signal{
 	desired:    {Name: "desired", Summed: true, Unit: decl.Pods, Doc: "The replicas that the spec asks for: the setpoint."},
-	replicas:   {Name: "replicas", Summed: true, Charted: true, Unit: decl.Pods, Setpoint: "desired", Doc: "The cluster's Pods in the API server that are not terminating."},
-	ready:      {Name: "ready", Summed: true, Label: "Pods", Phrase: "ready", Fleet: 2, Unit: decl.Pods, Setpoint: "desired", Doc: "The Pods that the API server lists as ready, as kubectl would show."},
-	serving:    {Name: "serving", Summed: true, TakenFrom: "replicas", Charted: true, Unit: decl.Pods, Setpoint: "desired", Doc: "The Pods in which Postgres is actually running. A dead node affects this at once, but affects ready only after its grace period."},
-	seen:       {Name: "seen", Summed: true, Unit: decl.Pods, Setpoint: "desired", Doc: "The Pod count as the controller last saw it: what it last listed or measured or, if it is edge-triggered, the last spec that it acted on."},
-	queueDepth: {Name: "queueDepth", Label: "queue", Phrase: "due", Fleet: 5, Unit: decl.Keys, Doc: "The keys that are waiting for a worker or, for an edge-triggered controller, the events."},
+	replicas:   {Name: "replicas", Heading: "Pods", Summed: true, Charted: true, Unit: decl.Pods, Setpoint: "desired", Doc: "The cluster's Pods in the API server that are not terminating."},
+	ready:      {Name: "ready", Heading: "ready Pods", Summed: true, Label: "Pods", Phrase: "ready", Fleet: 2, Unit: decl.Pods, Setpoint: "desired", Doc: "The Pods that the API server lists as ready, as kubectl would show."},
+	serving:    {Name: "serving", Heading: "serving Pods", Summed: true, TakenFrom: "replicas", Charted: true, Unit: decl.Pods, Setpoint: "desired", Doc: "The Pods in which Postgres is actually running. A dead node affects this at once, but affects ready only after its grace period."},
+	seen:       {Name: "seen", Heading: "Pods the controller saw", Summed: true, Unit: decl.Pods, Setpoint: "desired", Doc: "The Pod count as the controller last saw it: what it last listed or measured or, if it is edge-triggered, the last spec that it acted on."},
+	queueDepth: {Name: "queueDepth", Heading: "keys in the queue", Label: "queue", Phrase: "due", Fleet: 5, Unit: decl.Keys, Doc: "The keys that are waiting for a worker or, for an edge-triggered controller, the events."},
 	cacheLag:   {Name: "cacheLag", CacheAge: true, Unit: decl.Seconds, Doc: "The age of the oldest change that has not reached the controller's caches; 0 when they are up to date."},
 }
 

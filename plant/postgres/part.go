@@ -58,16 +58,16 @@ const (
 )
 
 var signals = []decl.Signal{
-	primaries:      {Name: "primaries", Summed: true, Unit: decl.Pods, Doc: "The instances that run as a primary and are not fenced: each would accept a write."},
-	writable:       {Name: "writable", Label: "clients", Phrase: "can write", Fleet: 3, Unit: decl.Share, Doc: "The share of the clients that can commit: 1 is all of them, and 0 none."},
-	healthy:        {Name: "healthy", Summed: true, Unit: decl.Pods, Setpoint: "desired", Doc: "The primary, if it accepts writes, and the standbys that have caught up with its stream, and whose replay is neither paused nor over a minute behind."},
-	drifted:        {Name: "drifted", Summed: true, Unit: decl.Pods, Doc: "The running instances whose parameters in effect are not the spec's."},
+	primaries:      {Name: "primaries", Heading: "primaries", Summed: true, Unit: decl.Pods, Doc: "The instances that run as a primary and are not fenced: each would accept a write."},
+	writable:       {Name: "writable", Heading: "share of clients that can write", Label: "clients", Phrase: "can write", Fleet: 3, Unit: decl.Share, Doc: "The share of the clients that can commit: 1 is all of them, and 0 none."},
+	healthy:        {Name: "healthy", Heading: "healthy instances", Summed: true, Unit: decl.Pods, Setpoint: "desired", Doc: "The primary, if it accepts writes, and the standbys that have caught up with its stream, and whose replay is neither paused nor over a minute behind."},
+	drifted:        {Name: "drifted", Heading: "instances with old settings", Summed: true, Unit: decl.Pods, Doc: "The running instances whose parameters in effect are not the spec's."},
 	connections:    {Name: "connections", Summed: true, Unit: decl.Connections, Doc: "The connections that clients, or their pooler, have to Postgres."},
 	replicationLag: {Name: "replicationLag", Unit: decl.Seconds, Doc: "The age of the oldest write that some running standby has not replayed."},
-	diskUsage:      {Name: "diskUsage", Unit: decl.Percent, Doc: "How full the fullest disk is."},
-	diskUsed:       {Name: "diskUsed", Ceiling: "diskSize", Unit: decl.Bytes, Doc: "The space used on the fullest disk: tables and WAL."},
+	diskUsage:      {Name: "diskUsage", Heading: "disk usage", Unit: decl.Percent, Doc: "How full the fullest disk is."},
+	diskUsed:       {Name: "diskUsed", Heading: "data on disk", Ceiling: "diskSize", Unit: decl.Bytes, Doc: "The space used on the fullest disk: tables and WAL."},
 	diskSize:       {Name: "diskSize", Unit: decl.Bytes, Doc: "The size of the fullest disk's filesystem."},
-	reportedReady:  {Name: "reportedReady", Unit: decl.Share, Doc: "1 while the status says Ready and has no out-of-date observedGeneration, so that a careful reader would trust it."},
+	reportedReady:  {Name: "reportedReady", Heading: "status says Ready", Unit: decl.Share, Doc: "1 while the status says Ready and has no out-of-date observedGeneration, so that a careful reader would trust it."},
 }
 
 func checkAim(c *plant.Config, aim api.Aim) (problem, warning *decl.Problem) {

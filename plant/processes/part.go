@@ -21,13 +21,13 @@ var Part = &plant.Part{
 const acting plant.Signal = 0
 
 var signals = []decl.Signal{
-	acting: {Name: actingName, Roster: true, Unit: decl.Pods, Doc: "The controller's processes that are running, not paused and, with leader election, believe that they are the leader."},
+	acting: {Name: actingName, Heading: "active copies", Roster: true, Unit: decl.Pods, Doc: "The controller's processes that are running, not paused and, with leader election, believe that they are the leader."},
 }
 
 var metrics = []plant.Metric{
-	plant.MetricOf(decl.Metric{Name: "unattended", Unit: decl.Seconds, Headline: true, Doc: "The time during which none of the controller's processes was active."},
+	plant.MetricOf(decl.Metric{Name: "unattended", Heading: "time with no controller", Unit: decl.Seconds, Headline: true, Doc: "The time during which none of the controller's processes was active."},
 		func(p *processes, _ *manager.Group) float64 { return p.unattended.Total.Seconds() }),
-	plant.MetricOf(decl.Metric{Name: "throttled", Unit: decl.Seconds, Headline: true, Doc: "The total time that the controller's calls waited for its own rate limit."},
+	plant.MetricOf(decl.Metric{Name: "throttled", Heading: "time throttled", Unit: decl.Seconds, Headline: true, Doc: "The total time that the controller's calls waited for its own rate limit."},
 		func(_ *processes, g *manager.Group) (seconds float64) {
 			for _, h := range g.Hosts {
 				seconds += h.Conn.Stats.Throttled.Seconds()

@@ -24,11 +24,11 @@ var Part = &plant.Part{
 const reported plant.Signal = 0
 
 var signals = []decl.Signal{
-	reported: {Name: reportedSignal, Summed: true, Unit: decl.Pods, Setpoint: "desired", Doc: "How many Pods the cluster's status says are ready."},
+	reported: {Name: reportedSignal, Heading: "ready Pods in the status", Summed: true, Unit: decl.Pods, Setpoint: "desired", Doc: "How many Pods the cluster's status says are ready."},
 }
 
 var metrics = []plant.Metric{
-	plant.MetricOf(decl.Metric{Name: "misreported", Unit: decl.Seconds, Headline: true, Doc: "The time during which the status reported the wrong number of ready Pods."},
+	plant.MetricOf(decl.Metric{Name: "misreported", Heading: "time with a wrong status", Unit: decl.Seconds, Headline: true, Doc: "The time during which the status reported the wrong number of ready Pods."},
 		func(r *reports, _ *manager.Group) float64 { return r.wrong.Total.Seconds() }),
 }
 

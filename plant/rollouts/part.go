@@ -23,7 +23,7 @@ var Part = &plant.Part{
 const updated plant.Signal = 0
 
 var signals = []decl.Signal{
-	updated: {Name: "updated", Summed: true, Unit: decl.Pods, Setpoint: "desired", Doc: "The ready Pods that have the spec's image."},
+	updated: {Name: "updated", Heading: "updated Pods", Summed: true, Unit: decl.Pods, Setpoint: "desired", Doc: "The ready Pods that have the spec's image."},
 }
 
 var withinBounds = decl.Invariant{Name: WithinBounds, Doc: "During a deployment's rollout, no create raises the Pods above replicas plus maxSurge, and no delete takes the ready Pods below replicas minus maxUnavailable. " +

@@ -18,7 +18,7 @@ import (
 var metrics = []plant.Metric{
 	loadMetric(decl.Metric{Name: "timeOverloaded", Caption: "overloaded", Unit: decl.Seconds, Headline: true, Summed: true, Doc: "The time during which requests arrived as fast as the Pods could serve them, or faster." + plant.OverClusters},
 		func(l *loadObserver) float64 { return l.overloaded.Seconds() }),
-	loadMetric(decl.Metric{Name: "replicaHours", Summed: true, Caption: "replica-hours", Headline: true, Doc: "The integral of replicas over time, which is a measure of cost."},
+	loadMetric(decl.Metric{Name: "replicaHours", Heading: "replica-hours", Summed: true, Caption: "replica-hours", Headline: true, Doc: "The integral of replicas over time, which is a measure of cost."},
 		func(l *loadObserver) float64 { return l.podSeconds / 3600 }),
 	loadMetric(decl.Metric{Name: "rescales", Summed: true, Caption: "rescale", Whole: true, Headline: true, Doc: "How often desired changed."},
 		func(l *loadObserver) float64 { return float64(l.rescales) }),

@@ -73,8 +73,8 @@ var signals = []decl.Signal{
 	traffic: {Name: "traffic", Summed: true, Smooth: true, Charted: true, Dial: 1, Unit: decl.PerSecond, Doc: "The rate of read requests."},
 	needed: {Name: NeededSignal, Summed: true, Demand: true, Dial: 2, Unit: decl.Pods,
 		Doc: "The smallest number of Pods that can serve the traffic at the autoscaler's target, and at least its minimum. With an autoscaler this is the setpoint, instead of desired."},
-	utilization:     {Name: "utilization", Label: "CPU", Control: "desired", Smooth: true, Charted: true, Dial: 3, Fleet: 4, Unit: decl.Percent, Belief: "seenUtilization", Doc: "The mean CPU of the Pods that serve, in percent of their request."},
-	seenUtilization: {Name: "seenUtilization", Smooth: true, Charted: true, Unit: decl.Percent, Doc: "The mean CPU in the sample that an autoscaler last read."},
+	utilization:     {Name: "utilization", Heading: "CPU usage", Label: "CPU", Control: "desired", Smooth: true, Charted: true, Dial: 3, Fleet: 4, Unit: decl.Percent, Belief: "seenUtilization", Doc: "The mean CPU of the Pods that serve, in percent of their request."},
+	seenUtilization: {Name: "seenUtilization", Heading: "measured CPU", Smooth: true, Charted: true, Unit: decl.Percent, Doc: "The mean CPU in the sample that an autoscaler last read."},
 	latency:         {Name: "latency", Smooth: true, Charted: true, Unit: decl.Seconds, Doc: "How long a request takes on average, up to its timeout."},
 	overloaded:      {Name: OverloadedSignal, Label: "CPU", Trouble: "overloaded", Unit: decl.Share, Doc: "1 while requests arrive as fast as the Pods can serve them, or faster."},
 }

@@ -43,7 +43,7 @@ func newReadings(v *View) *readings {
 		// An entity of that name says the same, and more.
 		isEntity := l.EntityKind(s.Title()) != nil && l.EntityKind(s.Title()).Display == record.AsRows
 		if run.Series(l, s.Name) != nil && !isTopic && !isShown && !isEntity && len(r.signals) < mostReadings {
-			r.signals, r.nameWidth = append(r.signals, s), max(r.nameWidth, plain(bodySize, Muted).width(s.Title()))
+			r.signals, r.nameWidth = append(r.signals, s), max(r.nameWidth, plain(bodySize, Muted).width(record.InWords(s.Title())))
 		}
 	}
 	r.topics = r.topics[:min(len(r.topics), mostReadings-len(r.signals))]
@@ -98,7 +98,7 @@ func (r *readings) draw(m *moment) {
 		var name, text string
 		if row < len(r.signals) {
 			s := r.signals[row]
-			b.ID, name = "signal/"+s.Name, s.Title()
+			b.ID, name = "signal/"+s.Name, record.InWords(s.Title())
 			text, b.Health = r.value(m, s)
 			y = area.midY()
 			b.Lines = appendText(nil, bold(min(area.H-6, 32), toneOf(b.Health, Ink)).line(x, y, width, text))

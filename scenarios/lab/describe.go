@@ -17,7 +17,7 @@ func Describe(s *spec.Scenario) *record.Recording {
 	r := &record.Recording{
 		Name: s.Name, Title: s.Title, Lesson: s.Lesson, Seed: s.Seed, Duration: record.Time(s.Duration),
 		Scenario: record.JSON{Source: s.Resolved}, Changes: s.Changes, Output: s.Output, Clock: s.Clock, Observed: s.Observed, Bounds: s.Bounds,
-		Signals: s.Signals, Metrics: s.Metrics(),
+		Signals: s.Signals, Metrics: s.Metrics(), Figure: s.Figure,
 		Timeline: make([]record.Entry, len(s.Timeline)), Lanes: make([]record.Lane, len(s.Lanes)),
 	}
 	for _, l := range s.Load {

@@ -135,6 +135,7 @@ func (d *decoder) scenario(root *tree.Node, o Options) *Scenario {
 	d.expect(root.Get("expect"), s, slices.ContainsFunc(o.Set, changesLanes))
 	d.measurements(root, s)
 	d.startUnderLoad(root, s)
+	d.figure(root, s, o)
 	d.only(s, o.Only)
 	d.focus(root, s)
 	return s

@@ -46,6 +46,8 @@ type Scenario struct {
 	Checks []plant.Check
 	// Objectives are bounds on metrics. A lane that misses an objective is degraded.
 	Objectives []Expectation
+	// Figure holds the defaults of its figures, less those that the changes to the file have made unreliable.
+	Figure record.Figure
 	// Files are the paths of the CSV files, manifests and scripts that were read.
 	Files []string
 
@@ -60,6 +62,7 @@ type Scenario struct {
 
 	clock    clock
 	sliders  []sliderEntry
+	figure   figureEntry
 	measured measured
 	// ownSignals are the signals that its kinds declare.
 	ownSignals []decl.Signal
@@ -105,6 +108,7 @@ func (s *Scenario) fields(w *World) []decl.Field {
 		decl.Option(objectivesKey, decodedSeparately("bounds by metric"), "", "What counts as good enough, in every lane: {replicas.overshoot: {atMost: 10%}, downtime: {atMost: 30s}}. A lane that misses one is marked !, and the exit status is not affected."),
 		decl.Option(invariantsKey, decodedSeparately("bounds by signal, or a list"), "", "The scenario's own invariants, each a bound that a signal must stay within throughout, in every lane: {replicas: {atMost: 5}, ready: {atLeast: 2, for: 30s}}. One with a file or a source is a Starlark function that checks the actual objects, and its key is its name."),
 		decl.Option("try", decl.List(&s.Try, (*Suggestion).declare), "", "Experiments that `loopsim run` suggests next."),
+		decl.Option(figureKey, s.figure.declare(&s.clock), "", "What `loopsim plot` and decks draw by default. Flags override it."),
 		decl.Option(slidersKey, decl.List(&s.sliders, (*sliderEntry).declare), "", "The settings that `loopsim serve` gives a slider, at most 8. `loopsim validate` checks them."),
 	})
 }

@@ -72,6 +72,8 @@ type Signal struct {
 	// signal that a controller adjusts to steer this one.
 	Ceiling string `json:"ceiling,omitempty"`
 	Control string `json:"control,omitempty"`
+	// Heading names the signal in plain words, for a figure: "measured CPU". It is empty if the words of the name will do.
+	Heading string `json:"heading,omitempty"`
 	// Label is a short title for the signal's row, if its name is too long or unclear:
 	// "CPU".
 	Label string `json:"label,omitempty"`
@@ -110,6 +112,9 @@ type Metric struct {
 	Doc  string `json:"doc"`
 	// Signal names the signal that the metric sums up; a counter has none.
 	Signal string `json:"signal,omitempty"`
+	// Heading names the metric in plain words, for a figure: "median time to converge". It is empty if the words of the
+	// name will do. It leaves out the Signal.
+	Heading string `json:"heading,omitempty"`
 	// Whole marks a count, which is never a fraction or negative.
 	Whole bool `json:"whole,omitempty"`
 	// Headline marks the metrics that a comparison of lanes leads with.

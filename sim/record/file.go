@@ -113,6 +113,9 @@ func (r *Recording) check() error {
 	if len(r.Lanes) == 0 || r.Duration <= 0 || r.Duration == Never || r.SignalIndex(r.Output) < 0 {
 		return errors.New("it lacks lanes, a duration or its output signal")
 	}
+	if err := r.checkFigure(); err != nil {
+		return err
+	}
 	if err := r.checkHints(); err != nil {
 		return err
 	}

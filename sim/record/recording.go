@@ -38,6 +38,8 @@ type Recording struct {
 	Output  string   `json:"output"`
 	Signals []Signal `json:"signals"`
 	Metrics []Metric `json:"metrics"`
+	// Figure holds the defaults of the run's figures.
+	Figure Figure `json:"figure,omitzero"`
 	// Loads names the inputs that follow a series of samples: "traffic".
 	Loads    []string   `json:"loads,omitempty"`
 	Timeline []Entry    `json:"timeline"`

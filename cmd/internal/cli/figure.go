@@ -171,6 +171,9 @@ func (f *figureFile) report(cmd *cobra.Command, runs []*record.Recording, paths 
 	done := frameRange(paths)
 	if shown := plots.Shown(runs[0], f.Options); len(runs) == 1 && len(shown) < len(runs[0].Lanes) {
 		hint := "--only picks another"
+		if len(shown) > 1 {
+			hint = "--only picks others"
+		}
 		if f.Kind == plots.Timeline && f.EachLane {
 			hint = fmt.Sprintf("a timeline stacks at most %d lanes, and --only names %d", plots.MaxStacked, len(runs[0].Lanes))
 		}

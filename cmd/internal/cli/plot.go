@@ -6,6 +6,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/loopsim/loopsim/plots"
+	"github.com/loopsim/loopsim/scenarios/lab"
+	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/sim/record"
 )
 
 func newPlot() *cobra.Command {
@@ -25,7 +28,9 @@ Kinds:
   compare   the metrics that differ, lane against lane
   cluster   the controller, API server and nodes at one moment, in two lanes
 
-A kind that shows one lane takes the one that did worst, or that of --only.
+The lane that did worst is in colour, and the rest are grey. A kind that shows
+one lane takes that one. Time is cropped to when things happen; --from 0s shows
+the whole run. A scenario can choose other defaults with its key figure.
 --build writes frames to click through: slide-01.png and on, or a pdf's pages.`,
 		Example: `  loopsim plot double-create --out slide.png
   loopsim plot double-create --kind sequence --only cached --out why.svg
@@ -38,10 +43,12 @@ A kind that shows one lane takes the one that did worst, or that of --only.
 	options, flags := addViewFlags(cmd), cmd.Flags()
 	flags.StringVarP(&f.path, "out", "o", "", "the `FILE` to write")
 	addChoice(cmd, &f.Kind, "kind", "", "", plots.Kinds...)
-	flags.Lookup("kind").Usage = "one of the kinds above; by default response"
+	flags.Lookup("kind").Usage = "one of the kinds above; by default the scenario's own"
+	f.Kind = ""
 	addChoice(cmd, &f.Layout, "layout", "", "lanes in", plots.Layouts...)
 	addChoice(cmd, &f.Build, "build", "", "frames by", plots.Builds...)
 	flags.StringSliceVar(&f.Signals, "signal", nil, "the signals of a response: `NAME,…`")
+	flags.StringSliceVar(&f.Highlight, "highlight", nil, "the lanes to colour: `LANE,…`, or all")
 	f.addAppearanceFlags(cmd)
 	flags.Var(&funcFlag{kind: "TEXT", set: func(text string) error { f.Subtitle = &text; return nil }}, "subtitle", "in place of the caption; '' for none")
 	addForce(cmd)
@@ -63,11 +70,39 @@ A kind that shows one lane takes the one that did worst, or that of --only.
 		if err := errors.Join(from.resolve(runs), to.resolve(runs), at.resolve(runs)); err != nil {
 			return err
 		}
-		f.EachLane = len(options.Only) > 0
+		f.EachLane, f.Uncropped = len(options.Only) > 0, flags.Changed("from") && f.From == 0
+		if err := f.followClusters(cmd, options.Only, runs); err != nil {
+			return err
+		}
 		if err := f.write(cmd, runs); err != nil {
 			return err
 		}
 		return failIfStopped(cmd, runs)
 	}
 	return cmd
+}
+
+// followClusters replaces each run of a large fleet, which has no messages to draw as a sequence, with a run that
+// follows one of its clusters.
+func (f *figureFile) followClusters(cmd *cobra.Command, only []string, runs []*record.Recording) error {
+	for i, r := range runs {
+		cluster, lane := plots.ClusterToFollow(r, f.Options)
+		if cluster == "" || !r.HasScenario() {
+			continue
+		}
+		focused := spec.Options{Cluster: cluster, Only: only}
+		if f.Build != plots.ByLanes && len(f.Highlight) == 0 { // another lane may be the worst for this one cluster
+			focused.Only = []string{lane}
+		}
+		scenario, err := r.Scenario.MarshalJSON()
+		if err != nil {
+			return err
+		}
+		s, err := spec.Parse(r.Name, scenario, focused)
+		if err != nil {
+			return err
+		}
+		runs[i] = runWithProgress(cmd, s, record.Brief, lab.Watch{})
+	}
+	return nil
 }
