@@ -52,7 +52,7 @@ func TestASpansWordsAreWholeOrEndWithAClause(t *testing.T) {
 		"dependencies":      "db1-login is not running",
 		"controllers-fight": "git: replicas 8", // no span of that ribbon has room for more
 	} {
-		got := words(named(views(t, recording(t, lesson), with(func(o *Options) { o.Highlight = []string{AllLanes} }))[0], "standing"))
+		got := words(named(views(t, recording(t, lesson), with(func(o *Options) { o.Highlight, o.Uncropped = []string{AllLanes}, true }))[0], "standing"))
 		if !strings.Contains(got, want) || strings.Contains(got, "…") {
 			t.Errorf("%s says %q, and should say %q with nothing cut", lesson, got, want)
 		}

@@ -70,6 +70,9 @@ try:
   - set: controllers.breaker.breaker.cooldown=5m
     note: The breaker makes four fewer calls, and recovers four minutes later.
 
+figure:
+  highlight: breaker
+
 sliders:
   - label: Length of the outage
     vary: timeline.outage.failCalls.for=35s..8m:30s

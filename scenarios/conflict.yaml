@@ -54,6 +54,10 @@ try:
   - set: timeline.slow.skip=true
     note: If the update arrives before the status write, the bug does not appear.
 
+figure:
+  kind: compare
+  metrics: conflicts
+
 sliders:
   - label: Latency of the update
     vary: timeline.slow.slowCalls.latency=5ms,20ms,50ms,100ms,200ms,500ms,1s

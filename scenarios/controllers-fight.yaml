@@ -69,6 +69,11 @@ try:
   - set: controllers.fight.selfHealBackoff.max=5s
     note: If the backoff stays short, the new Pods are deleted before they become ready.
 
+figure:
+  lanes: [fight, respect]
+  from: 50s
+  to: 3m30s
+
 sliders:
   - label: Self-heal backoff cap of fight
     vary: controllers.fight.selfHealBackoff.max=5s,15s,30s,1m,2m,5m

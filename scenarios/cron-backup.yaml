@@ -59,6 +59,9 @@ try:
   - set: controllers.timer.timer=1m
     note: A shorter timer misses no backup here, and costs one read per minute for each schedule.
 
+figure:
+  lanes: [handlers, timer, child-watch]
+
 sliders:
   - label: Period of the timer lane
     vary: controllers.timer.timer=1m..20m:1m

@@ -69,6 +69,9 @@ try:
   - set: controllers.no-watch.resync=2m
     note: A resync finds the new password without any watch, a minute late.
 
+figure:
+  lanes: [one, unordered, no-watch]
+
 sliders:
   - label: Pod start time
     vary: plant.podStart=5s..1m:5s

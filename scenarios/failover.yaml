@@ -68,6 +68,12 @@ try:
   - set: clients.timeout=2m
     note: Clients that wait on a dead connection stay down long after the failover.
 
+figure:
+  kind: timeline
+  lanes: patient
+  from: 1m55s
+  to: 2m45s
+
 sliders:
   - label: Failover delay of patient
     vary: controllers.patient.failoverDelay=0s..1m:5s

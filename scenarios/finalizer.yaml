@@ -70,6 +70,9 @@ try:
   - set: timeline.refusal.failCalls.for=2m
     note: When the cloud accepts deletes again, the next retry finishes the deletion.
 
+figure:
+  lanes: [on-event, finalizer]
+
 sliders:
   - label: How long the controller is down
     vary: timeline.crash.crashController.for=5s..2m:5s

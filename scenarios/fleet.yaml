@@ -84,6 +84,9 @@ try:
   - set: controllers.storm.workers=10
     note: More workers finish the resync sooner. What happens to the load on the API server?
 
+figure:
+  lanes: [storm-3, storm, cached]
+
 sliders:
   - label: Number of shards
     vary: controllers.sharded.shards=1..8

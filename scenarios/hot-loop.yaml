@@ -57,6 +57,11 @@ try:
   - set: controllers.timestamp.predicate=generation
     note: A predicate stops this loop, but it also filters out the event that a Pod is ready.
 
+figure:
+  kind: compare
+  metrics: [reconciles, deletes]
+  highlight: [timestamp, own-spec, unnormalised]
+
 sliders:
   - label: API latency
     vary: api.latency=5ms,10ms,20ms,50ms,100ms,500ms

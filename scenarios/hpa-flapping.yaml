@@ -64,6 +64,9 @@ try:
   - set: timeline.burst.every=8m
     note: If the gaps are longer than the window, you pay for idle Pods and each burst still overloads them.
 
+figure:
+  lanes: [neither, both]
+
 sliders:
   - label: Metric noise
     vary: sensors.cpu.noise=0..12

@@ -60,6 +60,10 @@ try:
   - set: plant.podStart=3m
     note: Slower Pod starts make each overload longer, and the PI gains no longer suit the plant.
 
+figure:
+  kind: compare
+  metrics: [timeOverloaded, replicaHours, rescales]
+
 sliders:
   - label: CPU target of hpa
     vary: controllers.hpa.target=40%..90%:5%

@@ -69,6 +69,11 @@ try:
   - set: cluster.synchronous=0
     note: Without synchronous replication, even the most up-to-date standby is missing some commits.
 
+figure:
+  kind: timeline
+  lanes: [by-name, by-wal]
+  to: 2m
+
 sliders:
   - label: Lag of db-1
     vary: timeline.slow.slowReplica.lag=5s..50s:5s

@@ -54,6 +54,9 @@ try:
   - set: timeline.crash.crashController.for=0s
     note: With leader election, an immediate restart does not shorten the time without a leader.
 
+figure:
+  layout: panels
+
 sliders:
   - label: How long the leader is down
     vary: timeline.crash.crashController.for=0s..2m:10s

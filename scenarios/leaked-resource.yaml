@@ -85,6 +85,9 @@ try:
   - set: plant.cloud.tokenLifetime=2s
     note: If the token expires before the retry, it does not prevent a duplicate.
 
+figure:
+  lanes: [act-first, token]
+
 sliders:
   - label: Read lag of the cloud
     vary: plant.cloud.readLag=0s..90s:5s

@@ -69,6 +69,9 @@ try:
   - set: timeline.crash.skip=true
     note: Without a crash, the stop lane upgrades correctly. That is why this bug reaches production.
 
+figure:
+  lanes: [stop, resumable]
+
 sliders:
   - label: Length of the crash after stop
     vary: timeline.crash.crashController.for=0s..1m:5s

@@ -51,6 +51,9 @@ try:
   - set: timeline.freeze.pauseController.for=10s
     note: A pause that is shorter than the Lease only delays the Pods.
 
+figure:
+  layout: panels
+
 sliders:
   - label: Length of the pause
     vary: timeline.freeze.pauseController.for=5s..1m:5s

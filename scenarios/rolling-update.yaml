@@ -67,6 +67,9 @@ try:
   - set: cluster.replicas=3
     note: With three Pods, 25% allows one extra Pod and no unavailable Pods.
 
+figure:
+  layout: panels
+
 sliders:
   - label: Surge of careful
     vary: controllers.careful.maxSurge=1..10

@@ -84,6 +84,9 @@ try:
   - set: timeline.refusal.when.nth=4
     note: If step 5 is rejected, there are four steps to undo.
 
+figure:
+  lanes: [saga, forgetful]
+
 sliders:
   - label: Which create precedes the crash
     vary: timeline.crash.when.nth=1..6

@@ -57,6 +57,9 @@ try:
   - set: alongside.backups.predicate=none
     note: If backups sees every change, it restores its finalizer, unless the cluster is deleted first.
 
+figure:
+  layout: overlay
+
 sliders:
   - label: Latency of the write
     vary: timeline.slow.slowCalls.latency=1ms,10ms,100ms,500ms,1s,2s,5s

@@ -67,6 +67,9 @@ try:
   - set: controllers.p.kp=4
     note: A higher gain reduces the offset, but the output oscillates.
 
+figure:
+  layout: panels
+
 sliders:
   - label: Gain of p
     vary: controllers.p.kp=0.5..10:0.5

@@ -78,6 +78,9 @@ try:
   - set: plant.cloud.qps=off
     note: If the cloud has no rate limit, a hundred workers are by far the fastest.
 
+figure:
+  lanes: [one, deadline, four]
+
 sliders:
   - label: Workers of four
     vary: controllers.four.workers=1,2,4,8,16,32
