@@ -48,7 +48,7 @@ the whole run. A scenario can choose other defaults with its key figure.
 	addChoice(cmd, &f.Layout, "layout", "", "lanes in", plots.Layouts...)
 	addChoice(cmd, &f.Build, "build", "", "frames by", plots.Builds...)
 	flags.StringSliceVar(&f.Signals, "signal", nil, "the signals of a response: `NAME,…`")
-	flags.StringSliceVar(&f.Highlight, "highlight", nil, "the lanes to colour: `LANE,…`, or all")
+	flags.StringSliceVar(&f.Highlight, "highlight", nil, "the `LANES` to colour, such as a,b; or all")
 	f.addAppearanceFlags(cmd)
 	flags.Var(&funcFlag{kind: "TEXT", set: func(text string) error { f.Subtitle = &text; return nil }}, "subtitle", "in place of the caption; '' for none")
 	addForce(cmd)
