@@ -195,7 +195,7 @@ func (c *clusterFigure) sceneAt(t record.Time) *scene.Scene {
 
 		caption, style := c.captionAt(p, t), f.plain(smallSize*c.textScale, f.ink.Ink)
 		if t >= c.outcomeFrom && f.showsOutcome(p.lane) {
-			caption = outcomeCaption(p.lane.Summary, style, p.area.Width())
+			caption = "Outcome: " + f.sentence(p.lane, mostCaption) + "."
 			radius, verdict := 0.38*name.Size, p.lane.Summary.Verdict
 			f.drawMark(s.Pen().Named("verdict "+p.lane.Name+" "+string(verdict)), verdict, scene.Pt(right+0.25*name.Size+radius, y), radius)
 		}
@@ -206,17 +206,6 @@ func (c *clusterFigure) sceneAt(t record.Time) *scene.Scene {
 		s.Pen().Named("caption").Lines(st, scene.Pt(p.area.Left, p.area.Bottom-(clusterCaption-12)*c.textScale), scene.Left, lines)
 	}
 	return &s
-}
-
-// outcomeCaption returns as much of a lane's sentence as fits two lines, so that it can be read from a distance.
-func outcomeCaption(s record.Summary, style scene.Style, width float64) (caption string) {
-	for _, part := range []record.Summary{s, {Outcome: s.Outcome, Cause: s.Cause}, {Outcome: s.Outcome}} {
-		caption = "Outcome: " + part.String() + "."
-		if _, whole := style.Wrap(caption, width, 2); whole {
-			break
-		}
-	}
-	return caption
 }
 
 // captionAt returns the sentence of a lane's latest moment, with its time if that has passed.

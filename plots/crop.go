@@ -2,6 +2,7 @@ package plots
 
 import (
 	"math"
+	"time"
 
 	"github.com/loopsim/loopsim/plots/internal/signal"
 	"github.com/loopsim/loopsim/sim/record"
@@ -26,6 +27,7 @@ func (o *Options) isCroppable() bool {
 // before and after. It leaves an end as it is if cropping would gain little.
 func (o *Options) cropToActivity(r *record.Recording) {
 	const before, after, leastShare, leastGain = 0.12, 0.25, 0.1, 0.15
+	const leastLength = record.Time(10 * time.Second)
 	if r.Trial != nil || len(r.Observed) > 0 { // a Go test's horizon is cropped already, and every measurement matters
 		return
 	}
@@ -33,7 +35,7 @@ func (o *Options) cropToActivity(r *record.Recording) {
 	if active.From > active.To {
 		return
 	}
-	length := max(float64(active.To-active.From), leastShare*whole)
+	length := max(float64(active.To-active.From), min(leastShare*whole, float64(leastLength))) // all may happen in an instant
 	from, to := active.From-record.Time(before*length), active.From+record.Time((1+after)*length)
 	if ticks := record.Ticks(max(from, 0), to, 20); len(ticks) > 1 {
 		step := ticks[1] - ticks[0]

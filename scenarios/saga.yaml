@@ -85,7 +85,7 @@ try:
     note: If step 5 is rejected, there are four steps to undo.
 
 figure:
-  lanes: [saga, forgetful]
+  lanes: [saga, forgetful, undoes]
 
 sliders:
   - label: Which create precedes the crash
