@@ -133,5 +133,5 @@ func (c *laneCharts) draw(m *model, l layout, states []replay.State) []string {
 			bar.add(pick(mark == '▲', term.Plain, term.Dim), string(mark))
 		}
 	}
-	return append(rows, bar.String(), newRow(m.width).add(term.Dim, pick(named, term.Shorten(term.Clean(c.signal), chartLeft-1), "")).to(chartLeft).add(term.Dim, c.labels).String())
+	return append(rows, bar.String(), newRow(m.width).add(term.Dim, pick(named, term.Shorten(term.Clean(m.Total(m.Signal(c.signal), c.signal)), chartLeft-1), "")).to(chartLeft).add(term.Dim, c.labels).String())
 }

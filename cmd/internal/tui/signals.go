@@ -201,7 +201,7 @@ func (c column) measured(s record.Signal) cell {
 // fleetSections are the rows of lanes that have too many clusters to list.
 func fleetSections(t *runIndex) (sections []section) {
 	for _, s := range t.FleetSignals() {
-		sections = append(sections, signalRow(essential, t.Total(s, s.Title()), s, column.sum))
+		sections = append(sections, signalRow(essential, s.Title(), s, column.sum))
 	}
 	if t.any(func(k *laneIndex) bool { return k.slowestCluster() != nil }) {
 		sections = append(sections, rowOf(important, "slowest", column.slowest))
@@ -249,6 +249,9 @@ func (c column) sum(s record.Signal) cell {
 		text, style = text+" of "+record.Number(want), pick(value != want, c.gapStyle(s), term.Plain)
 	case s.Phrase != "":
 		text = record.Number(value)
+	}
+	if s.Summed && c.IsFleet() {
+		return newCell(style, joinNonEmpty(" ", text, s.Phrase, "in total"), text+" total", text)
 	}
 	return newCell(style, joinNonEmpty(" ", text, s.Phrase), pick(s.Unit.IsCount() || s.Unit.IsShare(), text, format(value, s.Unit)))
 }
