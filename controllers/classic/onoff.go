@@ -34,7 +34,9 @@ func (c *onOff) Reconcile(ctx *client.Context, _ kube.Key) (manager.Result, erro
 		control, restraint, choice = c.limits.Min, "", "is off"
 	}
 	terms := record.DecisionTerms{Error: m.Target - m.Value, Wanted: control}
-	ctx.Log(restraint, terms, func() string { return fmt.Sprintf("measures an error of %s, and %s", formatRounded(terms.Error), choice) })
+	ctx.Log(restraint, terms, func() string {
+		return fmt.Sprintf("measures an error of %s, and %s", formatRounded(terms.Error), choice)
+	})
 	return manager.Result{}, manager.Terminal(c.process.Drive(ctx, control))
 }
 

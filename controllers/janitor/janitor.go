@@ -56,7 +56,9 @@ func (r *janitor) deleteByUID(ctx *client.Context, cluster api.Cluster, claim ap
 	}
 	err := r.claims.DeleteWith(ctx, claim.Key, kube.DeleteOptions{UID: claim.UID})
 	if errors.Is(err, kube.ErrConflict) { // another claim has the name now, so this claim is already gone
-		ctx.RemarkSafeguard(record.Left, func() string { return "leaves " + claim.Name + " alone, because its UID shows that it belongs to another cluster" })
+		ctx.RemarkSafeguard(record.Left, func() string {
+			return "leaves " + claim.Name + " alone, because its UID shows that it belongs to another cluster"
+		})
 		return nil
 	}
 	return err

@@ -206,7 +206,7 @@ func TestAScenarioThatIsNotValidIsRefusedWithACure(t *testing.T) {
 		"did you mean Pod":                        func(s *simtest.Scenario) { s.Faults = []simtest.Fault{simtest.StallWatch("Podd", time.Second)} },
 		"Scenario.Faults, in {at: 0s, stallWatch": func(s *simtest.Scenario) { s.Faults = []simtest.Fault{simtest.StallWatch("Pod", -time.Second)} },
 		"use converges":                           func(s *simtest.Scenario) { s.Skip = []string{"quiet"} },
-		"a unique Name":                func(s *simtest.Scenario) { s.Always, s.Finally = atMost(1), atMost(1) },
+		"a unique Name":                           func(s *simtest.Scenario) { s.Always, s.Finally = atMost(1), atMost(1) },
 		"number 1 needs a Do":                     func(s *simtest.Scenario) { s.Steps = []simtest.Step{{}} },
 		"LeaderElection":                          func(s *simtest.Scenario) { s.ManagerOptions.LeaderElection = true },
 		"no-such.yaml":                            func(s *simtest.Scenario) { s.File = "no-such.yaml" },
