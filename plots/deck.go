@@ -91,6 +91,7 @@ func (d *Deck) AddFigure(r *record.Recording, o Options, notes string) error {
 
 // leadUp returns the frames in which a cluster plays up to the moment that its figure shows.
 func leadUp(r *record.Recording, o Options) []scene.View {
+	r = o.narrow(r)
 	lanes := shownLanes(r, o)
 	o.Until = o.At
 	if o.At == record.Never {

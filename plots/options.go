@@ -66,7 +66,7 @@ const (
 	maxPanels        = 18
 )
 
-// AllLanes, as the Highlight, gives each lane its own colour.
+// AllLanes is the Highlight that gives each lane its own colour.
 const AllLanes = "all"
 
 // MaxStacked is how many lanes a timeline has room for.

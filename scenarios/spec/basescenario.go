@@ -34,7 +34,7 @@ func NewBaseScenario(s *Scenario, lane *Lane) (*BaseScenario, error) {
 
 func newBaseScenario(s *Scenario, lane *Lane, alone bool) (*BaseScenario, error) {
 	root := s.Resolved.(*tree.Node).Clone()
-	removeKeys(root, "title", "chapter", "lesson", "expect", objectivesKey, "try", slidersKey, "focus", "observed", "alerts")
+	removeKeys(root, "title", "chapter", "lesson", "expect", objectivesKey, "try", figureKey, slidersKey, "focus", "observed", "alerts")
 	endTimeline(root, s)
 	if alone {
 		keepLanes(root, []string{lane.Name})

@@ -29,7 +29,7 @@ func Draft(file string, data []byte, folder string) (string, error) {
 		root, _ = tree.Parse(lines)
 	}
 	for _, p := range root.Pairs {
-		if decl.Index([]string{"name", "chapter", "expect", "try", slidersKey}, p.Key) < 0 {
+		if decl.Index([]string{"name", "chapter", "expect", "try", figureKey, slidersKey}, p.Key) < 0 {
 			continue
 		}
 		end := len(lines)

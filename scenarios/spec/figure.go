@@ -44,10 +44,11 @@ func (e *figureEntry) declare(c *clock) decl.Type {
 // figure checks the key figure, and stores what still applies of it in s.Figure.
 func (d *decoder) figure(root *tree.Node, s *Scenario, o Options) {
 	n := root.Get(figureKey)
-	if n == nil || d.failures > 0 || o.Cluster != "" {
+	if n == nil || d.failures > 0 || s.Focus != "" {
 		return
 	}
 	e, lanes := s.figure.applicable(s, o), laneNames(s.Lanes)
+	e.prune(n)
 	s.Figure = record.Figure{
 		Kind: e.kind, Layout: e.layout, From: record.Time(e.from), To: record.Time(e.to),
 		Signals:   d.figureNames(n.Get("signal"), "signal", e.signals, decl.SignalNames(s.Signals), maxFigureSignals),
@@ -107,6 +108,15 @@ func (e figureEntry) applicable(s *Scenario, o Options) figureEntry {
 		e.kind = ""
 	}
 	return e
+}
+
+// prune removes the keys that the entry no longer has, so that the resolved scenario gives the same figure again.
+func (e figureEntry) prune(n *tree.Node) {
+	isEmpty := map[string]bool{
+		"kind": e.kind == "", "signal": e.signals == nil, "metrics": e.metrics == nil,
+		"lanes": e.lanes == nil, "highlight": e.highlight == nil, "from": e.from == 0, "to": e.to == 0,
+	}
+	n.Pairs = slices.DeleteFunc(n.Pairs, func(p tree.Pair) bool { return isEmpty[p.Key] })
 }
 
 // figureNames returns the typed names in their declared spelling, each once. It reports any that is not known.

@@ -42,6 +42,9 @@ func keepLanes(root *tree.Node, keep []string) {
 	}
 	root.Put("controllers", &tree.Node{Kind: tree.List, Items: kept})
 	removeKeys(root, "try")
+	if figure := root.Get(figureKey); figure != nil {
+		removeKeys(figure, "lanes", "highlight")
+	}
 	if expect := root.Get("expect"); expect != nil {
 		expect.Pairs = slices.DeleteFunc(expect.Pairs, func(p tree.Pair) bool { return gone(p.Key) })
 	}

@@ -145,7 +145,7 @@ func plot(t *testing.T, scenario, name string, flags ...string) string {
 }
 
 func TestTheFiguresDrawIt(t *testing.T) {
-	contains(t, plot(t, tripped, "response.svg", "--signal", "roomHeat"), "roomHeat", "breaker trips")
+	contains(t, plot(t, tripped, "response.svg", "--signal", "roomHeat"), "room heat", "breaker trips")
 	contains(t, plot(t, tripped, "timeline.svg", "--kind", "timeline"), "frosty")
 	contains(t, plot(t, tripped, "cluster.svg", "--kind", "cluster"), ">frosty<", ">tripped<")
 	contains(t, plot(t, tripped, "before.svg", "--kind", "cluster", "--at", "1s"), ">frosty<", ">humming<")
