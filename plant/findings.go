@@ -17,6 +17,9 @@ func (l *LaneObserver) Assign(role *api.Role, g *manager.Group) {
 	if l.managers == nil {
 		l.managers = map[api.Part][]*manager.Group{}
 	}
+	if g.UnderTest {
+		l.Subject = g
+	}
 	for _, part := range role.LooksAfter {
 		if !slices.Contains(l.managers[part], g) {
 			l.managers[part] = append(l.managers[part], g)

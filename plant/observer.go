@@ -19,6 +19,8 @@ type LaneObserver struct {
 	Census   *Census
 	// Ledger is nil in a lane that keeps no findings.
 	Ledger *record.Ledger
+	// Subject is the controller under test. It is nil until that has started.
+	Subject *manager.Group
 	// Several means that more than one cluster is observed, so that each must be named.
 	Several bool
 	// Tuning are the controllers' options that are worth trying if a loop does not settle.

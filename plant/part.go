@@ -24,6 +24,8 @@ type Part struct {
 	Deployed func(*manager.Config) bool
 	// Requires is another part that the plant must have in order to have this part.
 	Requires api.Part
+	// AnyKinds means that the part also works on a scenario's own kinds, so using it does not add a PostgresCluster.
+	AnyKinds bool
 	// Standalone, unless nil, puts the part in place of the cluster and of all other parts.
 	Standalone *Standalone
 	// Hint tells the user how to add this part, when a scenario uses it and does not have it.
@@ -148,6 +150,8 @@ type FaultClass struct {
 	// Action is the name of the action that injects the fault. Doc is a plural noun, such as "failed nodes".
 	Name, Action, Doc string
 	Length            FaultLength
+	// Needs, unless empty, is another part that the plant must have for the class to apply.
+	Needs api.Part
 	// Draw, unless nil, picks the action's other options. The same choice is always the same pointer.
 	Draw func(*rand.Rand, *Shape) *FaultTarget
 }

@@ -75,6 +75,9 @@ var cures = map[string]struct {
 	"controllers-fight": {"fight", "reverts", 0, "controllers.fight.override.git.omit=replicas", "Git and hpa both set replicas"},
 	"cron-backup":       {"handlers", "missedBackups", 0, "controllers.handlers.watchChildren=true", "a change to a CronJob does not trigger it"},
 
+	"probe-loop":   {"liveness", "probeRestarts", 0, "plant.postgres.recoveryRate=200MB/s", "the liveness probe restarted Postgres in db-0 7 times during crash recovery: a start needed 2m5s"},
+	"missing-rbac": {"missing-verb", "downtime", 0, "timeline.new-role.skip=true", "the role does not allow patch on PersistentVolumeClaim"},
+
 	"alerts":          {"hung", "healthy.steadyStateError", 0, "timeline.hang.skip=true", "slow PostgresCluster update call; the alert stuck fired at 6m15s"},
 	"finalizer":       {"on-event", "leaks", 0, "timeline.crash.skip=true", "deletion of db at 30s happened while it was down, and a restart lists only what exists"},
 	"leaked-resource": {"act-first", "leaks", 0, "controllers.act-first.once=token", "for balancer-1 had succeeded but before it had recorded the result"},
@@ -242,6 +245,9 @@ var chains = map[string][]string{
 	"gitops-drift":      {"replicas is set to 1", "without selfHeal", "syncs commit 2: replicas 1 → 3"},
 	"controllers-fight": {"hpa changed db (replicas 4 → 8)", "self-heals to commit 1: replicas 8 → 4", "backs off for 5m"},
 	"cron-backup":       {"The user removed db-backup-cron", "does not trigger it", "misses a backup, because its CronJob is missing"},
+
+	"probe-loop":   {"Postgres is killed", "begins crash recovery", "its liveness probe failed 3 times"},
+	"missing-rbac": {"loses patch on PersistentVolumeClaim", "Forbidden", "cannot extend its tables"},
 
 	"alerts":          {"a slow PostgresCluster update call", "was 1m15s old", "never ended", "or appear in a histogram", "Ready was True at every scrape"},
 	"finalizer":       {"on-event crashed", "“db deleted” was lost", "no cluster's status names balancer-1"},

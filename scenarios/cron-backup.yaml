@@ -31,8 +31,7 @@ lesson: |
   works even if the operator is wrong.
 
   ## Next
-  `alerts`: nobody can watch many clusters by hand. How do you find out that a
-  controller is stuck?
+  `probe-loop`: a health check that keeps a database from recovering.
 duration: 85m
 signal: backupAge
 

@@ -58,6 +58,9 @@ func (d *Design) Setup(m *manager.Manager, sensors api.Sensors) {
 		p.cache = m.CacheAfterWrites
 	}
 	m.Admit(p.admit)
+	if p.settings.onShutdown != nil {
+		m.OnShutdown(p.shutDown)
+	}
 	p.wire(&d.tuning)
 }
 

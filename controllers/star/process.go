@@ -10,6 +10,7 @@ import (
 
 	"github.com/loopsim/loopsim/controllers/internal/collector"
 	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/kube/client"
 	"github.com/loopsim/loopsim/sim/kube/manager"
@@ -144,4 +145,16 @@ func (p *process) handle(worker *client.Context, f *starlark.Function, key kube.
 		_, err = p.stop(newMistake("an event is delivered only once: to check again later, write a reconcile function", "%s is a handler, and returned a requeue", f.Name()), f)
 	}
 	return err
+}
+
+// shutDown calls the script's shutdown handler. The process exits whatever that returns.
+func (p *process) shutDown(worker *client.Context, deadline sim.Time) {
+	f := p.settings.onShutdown
+	result, err := p.run(worker, kube.Key{}, f, seconds(deadline))
+	if result.RequeueAfter > 0 {
+		_, _ = p.stop(newMistake("the process exits when it returns: to wait, use ctx.sleep", "%s is the shutdown handler, and returned a requeue", f.Name()), f) // it stops the lane
+	}
+	if err != nil {
+		worker.Remark("", func() string { return "ends its shutdown handler with an error: " + shorten(err.Error()) })
+	}
 }

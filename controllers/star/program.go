@@ -153,6 +153,9 @@ func (p *Program) runTopLevel(compiled *starlark.Program, predeclared starlark.S
 	for _, h := range p.settings.handlers {
 		all = append(all, h.function)
 	}
+	if handler := p.settings.onShutdown; handler != nil {
+		all = append(all, handler)
+	}
 	s := scale{closures: true}
 	s.add(all, 0)
 	if s.err == nil && s.total > maxWeight {

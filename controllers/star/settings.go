@@ -61,6 +61,7 @@ type settings struct {
 	ownsGiven             bool
 	handlers              []handler
 	onRestart             manager.Predicate
+	onShutdown            *starlark.Function
 	threshold             float64
 
 	makesPods, podsGiven      bool
@@ -76,7 +77,7 @@ type settings struct {
 }
 
 const (
-	handlersKey                          = "handlers"
+	handlersKey, shutdownKey             = "handlers", "onShutdown"
 	inBalancer, inStack, inNotifications = "balancer", "stack", "notifications"
 )
 
@@ -128,6 +129,8 @@ func (s *settings) fields(parts []api.Binding) []decl.Field {
 		decl.Option(handlersKey, decl.Type{Name: "functions by kind"}, "",
 			`Edge-triggered handlers, as in {"Pod": on_pod}, for a kind, DiskUsage or InstanceHealth. Each is called with (ctx, event), once and in order, and is not retried if it fails. With handlers, reconcile is optional.`),
 		decl.Option("onRestart", onRestart, "ignore", "What handlers receive from the initial list after a restart: nothing, or an add event for each object."),
+		decl.Option(shutdownKey, decl.Type{Name: "function"}, "",
+			"Called with (ctx, deadline) when restartController tells the process to stop, but not in a crash. The reconciles have been cancelled, and the process is killed at the deadline, a time like ctx.now()."),
 		decl.Option("diskThreshold", decl.Percentage(&s.threshold, 1, 100), "80%", "The disk usage at which a DiskUsage event is sent."),
 	}, s.tuning.fields(), []decl.Field{
 		decl.Option("makesPods", decl.Bool(&s.makesPods).OnSet(func() { s.podsGiven = true }), "",
@@ -204,9 +207,16 @@ func (p *Program) declare(thread *starlark.Thread, _ *starlark.Builtin, args sta
 		if err := t.meter.visit(pair[1]); err != nil {
 			return nil, err
 		}
-		if name, _ := starlark.AsString(pair[0]); !decl.Same(name, handlersKey) {
+		var err error
+		switch name, _ := starlark.AsString(pair[0]); {
+		case decl.Same(name, handlersKey):
+			err = s.setHandlers(pair[1])
+		case decl.Same(name, shutdownKey):
+			err = s.setShutdownHandler(pair[1])
+		default:
 			plain, s.ownsGiven = append(plain, pair), s.ownsGiven || decl.Same(name, "owns")
-		} else if err := s.setHandlers(pair[1]); err != nil {
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -232,6 +242,14 @@ func (s *settings) setHandlers(v starlark.Value) error {
 			return newMistake(hint, "the handler of %s is not a function of two arguments", name)
 		}
 		s.handlers = append(s.handlers, h)
+	}
+	return nil
+}
+
+func (s *settings) setShutdownHandler(v starlark.Value) error {
+	s.onShutdown, _ = v.(*starlark.Function)
+	if v != starlark.None && (s.onShutdown == nil || !takes(s.onShutdown, 2)) {
+		return newMistake("write onShutdown = shut_down, after def shut_down(ctx, deadline):", "%s is not a function of two arguments", shutdownKey)
 	}
 	return nil
 }

@@ -134,6 +134,8 @@ type Health struct {
 	// own value must not be lower.
 	Needs int
 	Slots []Slot
+	// Recovering means that Postgres is replaying WAL after a crash, and is not up yet.
+	Recovering bool
 }
 
 // Slot is a replication slot: the primary keeps the WAL from Position on.
@@ -153,6 +155,8 @@ func (h Health) State() string {
 		return "no data"
 	case h.Held:
 		return "stopped"
+	case h.Recovering && h.Trouble == "":
+		return "in crash recovery"
 	case !h.Up && h.Trouble != "":
 		return "down, because " + string(h.Trouble)
 	case !h.Up:

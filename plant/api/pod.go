@@ -52,6 +52,7 @@ const (
 	Restarting        = "Restarting"
 	CrashLoopBackOff  = "CrashLoopBackOff"
 	NodeLost          = "NodeLost"
+	Unhealthy         = "Unhealthy"         // its readiness probe has failed
 	ContainerCreating = "ContainerCreating" // its volume is not mounted yet
 	Initializing      = "Init"              // it has no data yet
 	ImagePullBackOff  = "ImagePullBackOff"

@@ -18,6 +18,7 @@
 //	pool.go       the nodes, and the watches that drive the loops
 //	scheduler.go  which node a Pod gets
 //	kubelet.go    a container's life; program.go is what runs in it, and image.go its image
+//	prober.go     its probes; recovery.go is the part of a start that follows a crash
 //	lifecycle.go  nodes that die or are cut off; eviction.go and podgc.go remove their Pods
 //	hold.go       what a Pod is waiting for; entities.go shows Pods and nodes
 //

@@ -61,9 +61,13 @@ func (p *Pool) showPod(key kube.Key) {
 	switch container, reason := p.containers[pod.UID], pod.Status.Reason; {
 	case pod.Terminating():
 		c.Phase = record.Stopping
+	case pod.Status.Ready && container != nil && container.recovering:
+		c.State, c.Short, c.Phase, c.Health, c.Misreported = "recovering, but listed as Ready", "recovering", record.Starting, record.Warning, true
 	case pod.Status.Ready && container != nil && container.state != serving:
 		c.State, c.Short, c.Phase, c.Health, c.Misreported = "dead, but still listed as Ready", "dead", record.Halted, record.Critical, true
 	case pod.Status.Ready:
+	case reason == api.Unhealthy:
+		c.Health = record.Warning
 	case reason == "" && pod.Node == "":
 		c.Phase = record.Waiting
 	case reason == "" || reason == api.ContainerCreating || reason == api.Initializing:

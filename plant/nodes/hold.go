@@ -21,6 +21,7 @@ const (
 	obstructed
 	unscheduled
 	startingUp
+	unready
 	done
 )
 
@@ -73,6 +74,10 @@ func (p *Pool) stageOf(o *kube.Object) stage {
 		return unschedulable
 	case c == nil:
 		return unscheduled
+	case c.AwaitsProbe():
+		return unready
+	case c.prober.looping():
+		return crashing
 	case c.state == serving || c.state == ended:
 		return done
 	case c.node.dead || c.node.cut && !c.admitted:
@@ -81,7 +86,7 @@ func (p *Pool) stageOf(o *kube.Object) stage {
 		return startingUp
 	case c.imageMissing():
 		return unpulled
-	case c.ran && c.timer.Due() != sim.Never:
+	case c.ran && c.restartAt >= p.kernel.Now(): // the timer cannot tell: it is no longer pending as the clock moves to it
 		return crashing
 	default:
 		return obstructed
@@ -97,8 +102,13 @@ func (p *Pool) holdAt(s stage, o *kube.Object) record.Hold {
 		return record.Hold{Code: "image-pull", Holder: api.Kubelet, Trouble: true, Cause: c.cause, Text: "the image " + c.image + " could not be pulled"}
 	case unschedulable:
 		return record.Hold{Code: "unschedulable", Holder: api.Scheduler, Trouble: true, Text: "no node could run " + pod + ", so it stayed Pending"}
+	case unready:
+		return c.prober.readinessHold()
 	case crashing:
-		deaths, backoff := c.deaths, record.Time(c.timer.Due()-c.died)
+		if c.prober.endedLastRun() {
+			return c.prober.restartHold()
+		}
+		deaths, backoff := c.deaths, record.Time(c.restartAt-c.died)
 		return record.Hold{Code: "crash-loop", Holder: api.Kubelet, Trouble: true, Cause: c.cause, Words: func(record.Clock) string {
 			return fmt.Sprintf("%s died %s in %s, and the kubelet's restart backoff grew to %s", program, record.Times(deaths), pod, backoff)
 		}}
@@ -107,6 +117,9 @@ func (p *Pool) holdAt(s stage, o *kube.Object) record.Hold {
 	case unscheduled:
 		return record.Hold{Code: "scheduling", Holder: api.Scheduler, Routine: true, Text: "a Pod waited for the scheduler", Option: record.Option{Path: "plant.scheduleTime", Try: "0s"}}
 	default:
+		if c.recovering {
+			return c.program.(Recoverer).RecoveryHold()
+		}
 		return record.Hold{Code: "pod-start", Holder: api.Kubelet, Routine: true, Text: program + " was starting", Option: p.fasterStart}
 	}
 }

@@ -39,10 +39,14 @@ type Container struct {
 	runsOnce bool
 	// program is nil in a plant of Pods alone.
 	program Program
+	// prober is nil if the Pod has no probes.
+	prober *prober
 	// admitted means that the kubelet has admitted the Pod since its node last booted.
 	admitted bool
 
 	state containerState
+	// recovering means that the container is starting, and its program is recovering from a crash.
+	recovering bool
 	// timer fires when the current state ends. It is stopped while the node is dead.
 	timer   *sim.Timer
 	status  api.PodStatus // as the kubelet would report it
@@ -58,6 +62,8 @@ type Container struct {
 	deaths int
 	died   sim.Time
 	cause  sim.Cause
+	// restartAt is when the backoff after the last crash ends.
+	restartAt sim.Time
 	// grace is the grace period of the Pod's deletion, once the container is stopping.
 	grace time.Duration
 	// eviction is set if the Pod was bound to a node that already had the NoExecute taint.
@@ -70,7 +76,7 @@ func (p *Pool) admit(pod Pod) {
 		podRef: podRef{pod.Key, pod.UID}, pool: p, node: p.ensureNode(pod.Node), cluster: p.census.ClusterOf(&pod.Meta),
 		image: pod.Image, runsOnce: pod.RunsOnce,
 	}
-	c.timer = p.kernel.NewTimer(c.advance)
+	c.timer, c.prober = p.kernel.NewTimer(c.advance), p.newProber(c, pod)
 	c.node.containers = append(c.node.containers, c)
 	heap.Fix(&p.emptiest, c.node.heapIndex)
 	p.containers[pod.UID] = c
@@ -98,6 +104,7 @@ func (p *Pool) admit(pod Pod) {
 func (c *Container) assumeRunning(pod Pod) {
 	c.timer.Stop()
 	c.status, c.ran, c.admitted = pod.Status, true, true
+	c.prober.assumePassing()
 	c.enter(serving)
 }
 
@@ -112,7 +119,8 @@ func (p *Pool) release(c *Container) {
 
 func (c *Container) enter(state containerState) {
 	was := c.state
-	c.state, c.wasUp = state, c.wasUp || state == serving
+	c.state, c.wasUp, c.recovering = state, c.wasUp || state == serving, false
+	c.Reprobe()
 	if change := oneIf(state == serving) - oneIf(was == serving); change != 0 {
 		c.pool.census.Serving(c.cluster, change)
 	}
@@ -164,6 +172,7 @@ func (c *Container) advance() {
 
 func (c *Container) start() {
 	c.started, c.ran, c.admitted = c.pool.kernel.Now(), true, true
+	c.prober.reset()
 	c.enter(starting)
 	c.timer.After(c.pool.config.PodStart.Draw(c.pool.startTimes))
 }
@@ -179,13 +188,17 @@ func (c *Container) finishStarting() {
 			return
 		}
 	}
+	recovers := c.beginRecovery()
+	if recovers {
+		return
+	}
 	c.emit(record.Event{Actor: api.Kubelet, Reason: reasonUp, Text: name + " is up"})
 	if c.program != nil {
 		c.program.Boot()
 	}
 	c.deaths = 0
 	c.enter(serving)
-	c.report(true, "")
+	c.reportReadiness()
 }
 
 func (c *Container) restart() {
@@ -221,19 +234,24 @@ func (c *Container) restart() {
 func (c *Container) die() { c.Crash(c.pool.config.Program + " dies") }
 
 // Crash ends a program that is running, and leaves it to the kubelet to restart.
-func (c *Container) Crash(how string) {
+func (c *Container) Crash(how string) { c.exit(record.World, how, false) }
+
+// exit ends a program that is running, and sets the time of its restart. It returns the event that it records.
+func (c *Container) exit(actor, how string, clean bool) sim.Cause {
 	if c.pool.kernel.Now()-c.started >= backoffReset {
 		c.backoff = 0
 	}
 	c.deaths, c.died = c.deaths+1, c.pool.kernel.Now()
 	wait := c.backoff
 	c.backoff = min(max(2*wait, backoffFirst), backoffMax)
-	c.emit(record.Event{Actor: record.World, Reason: reasonDied, Text: how, Wait: record.Time(wait)})
-	c.halt(waiting, false)
+	c.emit(record.Event{Actor: actor, Reason: reasonDied, Text: how, Wait: record.Time(wait)})
+	c.halt(waiting, clean)
+	c.restartAt = c.pool.kernel.Later(wait)
 	c.timer.After(wait)
 	if wait > 0 {
 		c.report(false, api.CrashLoopBackOff)
 	}
+	return c.cause
 }
 
 // end handles a Pod that has succeeded or failed. The Pod frees its slot on the node, and its volumes.

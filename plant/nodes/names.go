@@ -7,6 +7,7 @@ const (
 	reasonDied      record.Reason = "died"      // a program died in a Pod, or a node did with all its Pods
 	reasonRestarted record.Reason = "restarted" // a kubelet restarted a program
 	reasonUp        record.Reason = "up"        // a program began to serve
+	reasonProbed    record.Reason = "probed"    // a probe began to pass
 	reasonRevived   record.Reason = "revived"   // a dead node came back
 	reasonUnpulled  record.Reason = "unpulled"  // a Pod's image cannot be pulled
 )

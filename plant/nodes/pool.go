@@ -7,6 +7,7 @@ import (
 	"maps"
 	"math/rand/v2"
 
+	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/record"
@@ -31,6 +32,8 @@ type Pool struct {
 	newProgram        func(*Container, Pod) Program
 	nodeWatchers      []func(node string)
 	containerWatcher  func(State)
+	probesOf          func(Pod) api.Probes
+	probeRestarted    func(ProbeRestart)
 
 	nodes  []*node
 	byName map[string]*node

@@ -19,11 +19,14 @@ import (
 	"github.com/loopsim/loopsim/plant/network"
 	"github.com/loopsim/loopsim/plant/pods"
 	"github.com/loopsim/loopsim/plant/postgres"
+	"github.com/loopsim/loopsim/plant/probes"
 	"github.com/loopsim/loopsim/plant/processes"
 	"github.com/loopsim/loopsim/plant/reports"
+	"github.com/loopsim/loopsim/plant/roles"
 	"github.com/loopsim/loopsim/plant/rollouts"
 	"github.com/loopsim/loopsim/plant/storage"
 	"github.com/loopsim/loopsim/plant/traffic"
+	"github.com/loopsim/loopsim/plant/webhook"
 )
 
 // All are the parts, in the order of their options, signals and metrics. A part comes after
@@ -45,6 +48,9 @@ var All = plant.List{
 	finalizers.Part,
 	reports.Part,
 	cloud.Part,
+	probes.Part,
+	roles.Part,
+	webhook.Part,
 	fleet.EffortPart,
 	custom.Part,
 	linear.Part,
@@ -55,7 +61,7 @@ var All = plant.List{
 var Documented = strings.Fields(`
 	set deleteCluster createCluster removeFinalizer rollBack commit rotateSecret deleteObject editObject
 	deletePod killPostgres failNode dropEvents duplicateEvents reorderEvents stallWatch breakWatch
-	crashController pauseController failCalls slowCalls apiOutage partition sensorOutage bulkImport changeLoad
+	crashController restartController pauseController failCalls slowCalls apiOutage partition sensorOutage bulkImport changeLoad
 	slowReplica editConfig failVolumes resizeBalancer deleteResource changeTraffic waveTraffic disturb
 
 	disk health ready cpu output

@@ -66,6 +66,9 @@ func probe[T fmt.Stringer](ctx *client.Context, g *Agents, about probeTopic, nam
 			if err == nil {
 				err = g.ProbeError(about == aboutDisk)
 			}
+			if err == nil && about != aboutDisk && in.refusesAgent() {
+				err = errNoConnection
+			}
 			if err == nil {
 				answer = read(in)
 			}
@@ -146,7 +149,7 @@ func (in *instance) health() api.Health {
 // basicHealth returns the instance's health without the WAL positions, which the health sensor does not need.
 func (in *instance) basicHealth() api.Health {
 	d := in.disk
-	h := api.Health{Up: in.up, Held: d.held, Busy: in.task.verb, Trouble: in.trouble, CutOff: in.cutOff(), Stage: d.stage}
+	h := api.Health{Up: in.up, Held: d.held, Busy: in.task.verb, Trouble: in.trouble, CutOff: in.cutOff(), Stage: d.stage, Recovering: in.inCrashRecovery()}
 	switch {
 	case d.timeline == nil && d.wiped:
 		h.Data = api.PartialData
@@ -189,7 +192,7 @@ func (c *Cluster) appendDisks(disks []api.Disk) []api.Disk {
 func (g *Agents) appendPulses(pulses []api.HealthSummary, c *Cluster) []api.HealthSummary {
 	c.advance()
 	for _, in := range c.instances {
-		if answering, _ := g.reach(c.instanceNamed(in.name)); answering == in {
+		if answering, _ := g.reach(c.instanceNamed(in.name)); answering == in && !in.refusesAgent() {
 			pulses = append(pulses, api.HealthSummary{Instance: in.name, State: in.basicHealth().State()})
 		}
 	}
@@ -205,6 +208,9 @@ func (g *Agents) LastCause(name string) sim.Cause {
 		}
 	}
 	if c := g.Fleet.byInstance[name]; c != nil {
+		if c.instanceNamed(name).refusesAgent() {
+			return c.clientChange
+		}
 		return c.instanceNamed(name).cause
 	}
 	return 0

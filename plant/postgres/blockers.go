@@ -110,6 +110,9 @@ func (c *Cluster) primaryBlocker() Blocker {
 	}
 	if in := c.find(func(in *instance) bool { return in.accepts() && in.disk.timeline.serial >= c.current.serial }); in != nil {
 		if api.Services.View(c.server.Get(api.Services.Kind, api.PrimaryService(c.object(), in.name).Key)).Spec == api.PrimaryService(c.object(), in.name).Spec {
+			if in.container.AwaitsProbe() {
+				return startOf(in.name)
+			}
 			return rerouting()
 		}
 		return blocker("service", "the controller", "the Service did not yet point to "+in.name).by(ByController)
@@ -137,6 +140,12 @@ func (c *Cluster) primaryBlocker() Blocker {
 	default:
 		return startOf(in.name)
 	}
+}
+
+// awaitsFailover reports whether no instance accepts writes, and a standby is up that nobody has told to take over.
+func (c *Cluster) awaitsFailover() bool {
+	takesOver := func(in *instance) bool { return in.accepts() || in.task.verb == api.Promote }
+	return c.find(takesOver) == nil && c.find((*instance).isStandby) != nil
 }
 
 func startOf(name string) Blocker {

@@ -113,11 +113,12 @@ func (c *Cluster) advance() {
 	if now == c.advanced {
 		return
 	}
-	seconds := (now - c.advanced).Seconds()
+	from, seconds := c.advanced, (now - c.advanced).Seconds()
 	c.advanced = now
 	for _, in := range c.instances {
 		if in.up {
 			in.disk.advance(now, seconds)
+			in.noteTimedCheckpoint(from, now)
 		}
 	}
 	for _, in := range c.instances {
@@ -146,6 +147,7 @@ func (c *Cluster) recompute() {
 	}
 	c.account()
 	c.show(&a)
+	c.reprobe()
 	if !c.dirty {
 		c.kernel.SetCause(0) // a change that the timer triggers has its own cause
 		c.alarm.At(a.next)

@@ -13,6 +13,8 @@ import (
 type Config struct {
 	Lag                              time.Duration
 	Bandwidth, ReplayRate, CloneRate float64
+	// RecoveryRate is zero if crash recovery takes no time of its own.
+	RecoveryRate                     float64
 	Slots, Rewind                    bool
 	Checkpoint                       time.Duration
 	Promote, RewindTime, UpgradeTime sim.Delay
@@ -27,6 +29,8 @@ func (c *Config) Fields() []decl.Field {
 		decl.Option("lag", decl.Duration(&c.Lag), "10ms", "The time from a write on the primary until an up-to-date standby has flushed it."),
 		decl.Option("bandwidth", decl.PositiveRate(&c.Bandwidth), "125MB/s", "The maximum rate at which one standby can receive WAL."),
 		decl.Option("replayRate", decl.PositiveRate(&c.ReplayRate), "100MB/s", "The maximum rate at which one standby can replay WAL."),
+		decl.Option("recoveryRate", decl.PositiveRate(&c.RecoveryRate).OrWord("off", func() { c.RecoveryRate = 0 }), "off",
+			"How fast crash recovery replays the WAL since the last checkpoint. That time adds to plant.podStart. With off, recovery takes no extra time."),
 		decl.Option("cloneRate", decl.PositiveRate(&c.CloneRate), "100MB/s", "How fast a new standby copies the primary."),
 		decl.Option("slots", decl.Bool(&c.Slots), "true", "Whether each standby has a slot. Without one, a standby that falls max_wal_size behind must be cloned again."),
 		decl.Option("rewind", decl.Bool(&c.Rewind), "true", "Whether pg_rewind can be used, as it can with checksums or wal_log_hints."),

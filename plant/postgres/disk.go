@@ -50,6 +50,7 @@ type directory struct {
 	disabled bool
 	// shortage lasts from when the disk fills until there is room.
 	shortage shortage
+	redo
 
 	// The next checkpoint that has work to do runs at checkpointAt, or when the WAL reaches checkpointPos.
 	checkpointAt  sim.Time
@@ -74,7 +75,7 @@ func (d *disk) slot(name string) *slot {
 
 // start sets the directory to a position on a timeline, with wal bytes of WAL retained before that position.
 func (d *directory) start(t *timeline, pos, wal float64) {
-	d.timeline = t
+	d.timeline, d.redo = t, redo{checkpointed: pos}
 	d.flushed.place(pos)
 	d.replayed.place(pos)
 	d.oldest.place(pos - wal)

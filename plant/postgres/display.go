@@ -188,6 +188,8 @@ func (in *instance) describeDown() (instanceRole, string, bool) {
 		return roleDown, string(in.trouble), true
 	case !in.present():
 		return roleDown, "its Pod is not running", false
+	case in.inCrashRecovery():
+		return roleDown, "in crash recovery", false
 	case in.cluster.pool.Running(in.pod.UID):
 		return roleDown, "starting", false
 	default:

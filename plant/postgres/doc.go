@@ -17,6 +17,7 @@
 //	instance.go, task.go, command.go       one instance: starts and stops, slow tasks, commands
 //	wal.go, stream.go, disk.go             timelines, replication, and WAL retention
 //	fulldisk.go                            what happens when a disk is full
+//	crashrecovery.go, healthcheck.go       the time that a start after a crash takes, and answers to probes
 //	clients.go                             the clients' connections and commits
 //	agent.go, lease.go                     the controller's probes, and fencing
 //	accounting.go, losses.go, downtime.go  lost writes and downtime

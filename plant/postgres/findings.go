@@ -42,7 +42,7 @@ func (d *databaseObserver) startFindings() {
 	d.findings = databaseFindings{
 		lane: o,
 		outage: plant.Condition{
-			Lane: o, IfOpen: record.Failing, Describe: d.describeOutage, Holder: blocked((*Cluster).ClientBlocker),
+			Lane: o, IfOpen: record.Failing, Describe: d.describeOutage, Holder: d.holdOutage,
 			Template: record.Finding{
 				Code: "outage", Name: "outage", Harm: record.Unavailable, Signal: "writable", Unit: decl.Seconds,
 				Metrics: []string{"downtime", "detecting", "deciding", "promoting", "rerouting", "standbyWait", "failovers", "switchovers"},
@@ -61,6 +61,27 @@ func (d *databaseObserver) startFindings() {
 			Template: record.Finding{Code: "false-ready", Name: "false Ready", Harm: record.Hazard, Signal: "reportedReady", Breaks: []string{HonestStatus}, Metrics: []string{"falselyReady"}},
 		},
 	}
+}
+
+// holdOutage returns what keeps clients from committing. If that is a primary in trouble which a standby could
+// replace, then whatever hinders the controller prolongs the outage too.
+func (d *databaseObserver) holdOutage(p *plant.Problem) record.Hold {
+	c := d.byKey[p.Cluster.Cluster].Cluster
+	b := c.ClientBlocker()
+	own := resolveBlocker(p, b)
+	if b.Next == ByController || !own.Trouble || !c.awaitsFailover() {
+		return own
+	}
+	hindrance := p.HoldFor(api.PodsPart)
+	if !hindrance.Trouble || hindrance.Code == own.Code || d.lane.Server.Down() {
+		return own
+	}
+	both := hindrance
+	both.Code, both.Text = "failover-hindered", ""
+	both.Words = func(clock record.Clock) string {
+		return own.Say(clock) + ", and there was no failover while " + hindrance.Say(clock)
+	}
+	return both
 }
 
 // resolveBlocker follows a blocker to the Pod or the controller that the database waits for, and returns what holds

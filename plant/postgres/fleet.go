@@ -30,6 +30,8 @@ type Environment struct {
 type Fleet struct {
 	// Clusters has one entry for each cluster name. The entry stays when the cluster is deleted.
 	Clusters []*Cluster
+	// AgentsAreClients means that the agents may not use the connections that are reserved for superusers.
+	AgentsAreClients bool
 
 	config      Config
 	network     network.Config

@@ -85,7 +85,7 @@ func (in *instance) planRoom(a *alarm) {
 func (in *instance) panicAtCheckpoint(now sim.Time) {
 	in.cluster.kernel.SetCause(in.emit(record.Troubled, in.cause, "panics at a checkpoint, because its disk is full"))
 	in.Halt(false)
-	in.trouble, in.recovering, in.recoveredAt = api.DiskFull, true, now+recoveryTime
+	in.trouble, in.recovering, in.recoveredAt = api.DiskFull, true, now+recoveryTime+in.replayTime()
 }
 
 // reportFull records what failed on a full disk, and the violation with its likely reason.

@@ -162,6 +162,7 @@ func (in *instance) Halt(clean bool) {
 			standby.disk.flushed.place(in.disk.flushed.pos)
 		}
 	}
+	in.noteStop(clean)
 	if in.up || in.recovering { // otherwise it has just failed to start, and trouble holds the reason
 		in.trouble = ""
 	}

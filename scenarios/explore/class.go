@@ -78,14 +78,15 @@ var classes = sync.OnceValue(func() (all []class) {
 // classesOf returns the classes that apply to a plant.
 func classesOf(shape *plant.Shape) Classes {
 	set := OfController
-	if shape.NoCluster { // the parts' faults are aimed at a cluster
-		return set
-	}
 	if shape.Standalone != nil { // it has no API server
 		set = Of(Crash, Pause)
 	}
 	for c := range All().Each() {
-		if slices.Contains(shape.Parts, classes()[c].part) {
+		class := &classes()[c]
+		if !slices.Contains(shape.Parts, class.part) || class.Needs != "" && !shape.Has(class.Needs) {
+			continue
+		}
+		if !shape.NoCluster || class.part.AnyKinds { // the other parts' faults are aimed at a cluster
 			set |= Of(c)
 		}
 	}

@@ -118,7 +118,7 @@ func TestATrialIsARunOfItsFile(t *testing.T) {
 
 func TestEveryClassHitsSomething(t *testing.T) {
 	r := explore(t, fmt.Sprintf(pods, "level"), Options{Trials: 600})
-	if len(r.Coverage) != len(classes()) {
+	if len(r.Coverage) != len(groundOf(t, fmt.Sprintf(pods, "level")).subject().Classes.Names()) || len(r.Coverage) <= int(firstOfPlant) {
 		t.Fatalf("covered only %v", r.Coverage)
 	}
 	for _, c := range r.Coverage {

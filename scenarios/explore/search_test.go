@@ -13,7 +13,7 @@ import (
 
 // toy is a subject that breaks under the schedules that a function picks.
 func toy(breaks func(Schedule) bool) *Subject {
-	return &Subject{Seed: 1, Duration: 3 * time.Minute, Classes: All(), Trial: func(_ context.Context, faults Schedule, _ int) (o Outcome) {
+	return &Subject{Seed: 1, Duration: 3 * time.Minute, Classes: OfController, Trial: func(_ context.Context, faults Schedule, _ int) (o Outcome) {
 		for _, f := range faults {
 			o.Firings = append(o.Firings, record.Firing{Count: 1, Hits: 1, First: record.Time(f.At)})
 		}

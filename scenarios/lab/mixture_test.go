@@ -26,7 +26,8 @@ func drawAnyController(t *rapid.T, name string) string {
 			text += fmt.Sprintf(", %s: %s", f.Name, rapid.SampledFrom(s.Words).Draw(t, "word"))
 		}
 	}
-	return text + oneOf(t, "deployment", "", "", ", copies: 2", ", copies: 2, leaderElection: true", ", qps: 5, syncPeriod: 40s", ", shards: 2, selector: app=postgres") + "}"
+	return text + oneOf(t, "deployment", "", "", ", copies: 2", ", copies: 2, leaderElection: true", ", qps: 5, syncPeriod: 40s", ", shards: 2, selector: app=postgres") +
+		oneOf(t, "role", "", "", ", role: {resources: any, verbs: any}", ", role: {resources: any, verbs: [get, list, create, patch]}") + "}"
 }
 
 // drawMixture returns a scenario of anything in the catalog that will go together.
@@ -34,6 +35,8 @@ func drawMixture(t *rapid.T) drawnScenario {
 	d := drawnScenario{world: fmt.Sprintf("duration: 4m\neventLimit: 30000\nseed: %d\napi: {watchDelay: %s}\ncluster: {replicas: 2%s%s}\n%s\n",
 		rapid.Uint64().Draw(t, "seed"), oneOf(t, "watchDelay", "0s", "{min: 0s, max: 2s}"), oneOf(t, "database", "", ", protected: true", ", storage: 10Gi"),
 		oneOf(t, "fleet", "", "", ", count: 3, namespaces: 2"), oneOf(t, "traffic", "", "", "traffic: {rate: 120/s}"))}
+	d.world += oneOf(t, "probes", "", "probes: {startup: {failureThreshold: 9}, readiness: query}\n", "probes: {liveness: {period: 1s}, readiness: tcp}\n") +
+		oneOf(t, "webhook", "", "webhook: {resources: [any, any/status], operations: [create, update, delete], servedBy: controller}\n")
 	keepIfValid := func(next drawnScenario) {
 		if _, err := spec.Parse("test.yaml", []byte(next.String()), spec.Options{}); err == nil {
 			d = next

@@ -28,7 +28,7 @@ func Unfired(s *spec.Scenario, r *record.Recording) spec.Problems {
 		case e.When != nil && total.Count == 0:
 			warnings = append(warnings, e.Warning("this entry never fired: no controller made that call", "check its verb, kind and nth against `loopsim run --trace`"))
 		case e.Action != nil && total.Count > 0 && total.Hits == 0 && e.ActionName == "set":
-			warnings = append(warnings, e.Warning("this edit was never applied: the API server was down until the end, or there was no cluster", "shorten the outage, or lengthen duration"))
+			warnings = append(warnings, e.Warning("this edit was never applied: the API server was down until the end, a webhook refused it, or there was no cluster", "shorten the outage, or lengthen duration"))
 		case e.Action != nil && total.Count > 0 && total.Hits == 0 && (!mayIdle || !idler.Idle()):
 			warnings = append(warnings, e.Warning(e.ActionName+" never fired: there was nothing for it to affect in any lane",
 				whyNoHit(s, r.Timeline[i].Part)))

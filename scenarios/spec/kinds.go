@@ -18,7 +18,7 @@ import (
 // a key of another part, or a controller that does more than reconcile the scenario's own kinds.
 func needsCluster(worlds []*tree.Node, lanes []Lane) bool {
 	for _, p := range parts.All {
-		if p.Name != api.CustomPart && findKeys(worlds, p.Keys) != nil {
+		if p.Name != api.CustomPart && !p.AnyKinds && findKeys(worlds, p.Keys) != nil {
 			return true
 		}
 	}

@@ -10,25 +10,27 @@ import (
 	"github.com/loopsim/loopsim/controllers"
 	"github.com/loopsim/loopsim/controllers/star"
 	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/plant/pods"
 	"github.com/loopsim/loopsim/scenarios/internal/catalog"
 	"github.com/loopsim/loopsim/scenarios/spec/internal/tree"
 	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
 // fields declares the keys of every controller, beside its type's options.
-func (c *Controller) fields() []decl.Field {
-	return append([]decl.Field{
+func (c *Controller) fields(declared ...*kube.Kind) []decl.Field {
+	return slices.Concat([]decl.Field{
 		decl.Required("type", decl.Word(&c.Type, catalog.TypeNames()...), "The controller's design. A type name alone can be given instead of the mapping."),
 		decl.Option("name", decl.Text(&c.Name).Where(validName), "", "The lane's name in results: unique, and without dots. By default it is the type."),
-	}, c.Deployed.Fields()...)
+	}, c.Deployed.Fields(), []decl.Field{c.Deployed.RoleField(api.Resources(declared))})
 }
 
 // laneFields declares the keys that only a controller under test has.
 func laneFields() []decl.Field {
 	return []decl.Field{
-		decl.Option("override", decodedSeparately("mapping"), "", "Keys of cluster, plant, clients, traffic, objects, api and sensors that differ in this lane."),
+		decl.Option("override", decodedSeparately("mapping"), "", "Keys of cluster, plant, clients, traffic, probes, webhook, objects, api and sensors that differ in this lane."),
 		decl.Option("alongside", decodedSeparately("list of controllers"), "", "This lane's own controllers alongside, instead of the scenario's."),
 	}
 }
@@ -168,7 +170,7 @@ func (d *decoder) controller(n *tree.Node, more []decl.Field) Controller {
 			script.Use(program)
 		}
 	}
-	d.mapping(n, "a controller of type "+types[i], slices.Concat(c.fields(), options(catalog.Types[i], c.Design), more), typesWith)
+	d.mapping(n, "a controller of type "+types[i], slices.Concat(c.fields(d.declared...), options(catalog.Types[i], c.Design), more), typesWith)
 	if problem := c.Design.Role().Invalid; problem != nil && d.failures == before {
 		d.failIn(n, problem)
 	}

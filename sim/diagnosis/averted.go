@@ -20,9 +20,9 @@ func (d *Diagnosis) averted() string {
 	case crash == nil, safeguard == "" && slices.ContainsFunc(d.Findings, overlaps):
 		return safeguard
 	case safeguard == "":
-		return "its crash at " + d.run.When(crash.At) + " did no harm"
+		return "its " + record.ExitNoun(crash.Reason) + " at " + d.run.When(crash.At) + " did no harm"
 	default:
-		return "it crashed at " + d.run.When(crash.At) + ", and " + safeguard
+		return "it " + record.ExitVerb(crash.Reason) + " at " + d.run.When(crash.At) + ", and " + safeguard
 	}
 }
 

@@ -179,7 +179,7 @@ func (a *harmfulCall) lostMemory() string {
 	if previous == nil || previous.Type != record.Crash {
 		return ""
 	}
-	return fmt.Sprintf("%s had restarted after its crash at %s, and lost its in-memory state", a.who, a.run.When(previous.At))
+	return fmt.Sprintf("%s had restarted after its %s at %s, and lost its in-memory state", a.who, record.ExitNoun(previous.Reason), a.run.When(previous.At))
 }
 
 func (a *harmfulCall) miscounted() string {
@@ -304,7 +304,7 @@ func (a *harmfulCall) interrupted() string {
 		switch {
 		case e.ID < a.call.ID:
 		case e.Type == record.Crash:
-			return fmt.Sprintf("%s crashed at %s, after %s but before it had recorded the result", a.who, a.run.When(e.At), made)
+			return fmt.Sprintf("%s %s at %s, after %s but before it had recorded the result", a.who, record.ExitVerb(e.Reason), a.run.When(e.At), made)
 		case e.Type == record.Reply && e.Error != "" && e.Kind == a.call.Kind:
 			return fmt.Sprintf("%s at %s, but %s received %s", made, a.run.When(a.effect.At), a.who, e.Error)
 		case e.Type == record.Reply && e.Error != "":
@@ -318,7 +318,7 @@ func (a *harmfulCall) interrupted() string {
 		return ""
 	}
 	if crash := first(a.between(a.call, again), func(e *record.Event) bool { return e.Type == record.Crash && e.Actor == a.call.Actor }); crash != nil {
-		return fmt.Sprintf("%s crashed at %s, after %s but before it had recorded the result", a.who, a.run.When(crash.At), made)
+		return fmt.Sprintf("%s %s at %s, after %s but before it had recorded the result", a.who, record.ExitVerb(crash.Reason), a.run.When(crash.At), made)
 	}
 	text := fmt.Sprintf("%s made the same call again at %s", a.Diagnosis.who(again), a.run.When(again.At))
 	if second := a.harmfulCallOf(again); second != nil {
@@ -376,8 +376,8 @@ func (d *Diagnosis) repeated(effect *record.Event) string {
 	if earlier.Actor != call.Actor {
 		return text + ", before " + d.who(call) + " sent it to " + call.Name
 	}
-	if first(d.between(earlier, call), func(e *record.Event) bool { return e.Type == record.Crash && e.Actor == call.Actor }) != nil {
-		return text + ", and lost that state in a crash"
+	if exit := first(d.between(earlier, call), func(e *record.Event) bool { return e.Type == record.Crash && e.Actor == call.Actor }); exit != nil {
+		return text + ", and lost that state in a " + record.ExitNoun(exit.Reason)
 	}
 	return ""
 }

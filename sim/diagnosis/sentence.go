@@ -198,7 +198,7 @@ func (d *Diagnosis) processSentence(e *record.Event) string {
 	cause := d.lane.Event(e.Cause)
 	switch {
 	case e.Type == record.Crash:
-		return e.Actor + " crashed."
+		return e.Actor + " " + record.ExitVerb(e.Reason) + "."
 	case e.Type == record.Pause:
 		return e.Actor + " froze."
 	case e.Type == record.Resume:

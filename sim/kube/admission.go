@@ -1,6 +1,53 @@
 package kube
 
-import "slices"
+import (
+	"slices"
+	"time"
+
+	"github.com/loopsim/loopsim/sim"
+)
+
+// Access is a controller's request as it arrives, before the API server has looked at any object.
+type Access struct {
+	User string
+	Role *Role
+	Permission
+}
+
+// Ruling is the answer of a [Gate]. The zero value lets the request through at once.
+type Ruling struct {
+	// Wait is how long the request is held up, and By names what holds it.
+	Wait time.Duration
+	By   string
+	// Err, unless nil, refuses the request after the wait. It wraps an [Error].
+	Err error
+	// Cause is the event behind the wait or the refusal, if there is one.
+	Cause sim.Cause
+}
+
+// Gate is a step at the front of the admission chain. Unlike an [Admitter] it sees reads too, and can take time, so
+// only a controller's calls pass through it.
+type Gate func(Access) Ruling
+
+// AddGate adds a gate after the existing ones.
+func (s *Store) AddGate(gate Gate) { s.gates = append(s.gates, gate) }
+
+// HasGates reports whether [Store.Screen] could hold up or refuse a request.
+func (s *Store) HasGates() bool { return s.gates != nil }
+
+// Screen passes a request through the gates, up to the first that refuses it. Their waits add up.
+func (s *Store) Screen(a Access) (ruling Ruling) {
+	for _, gate := range s.gates {
+		if next := gate(a); next.Wait > 0 || next.Err != nil {
+			next.Wait += ruling.Wait
+			ruling = next
+		}
+		if ruling.Err != nil {
+			break
+		}
+	}
+	return ruling
+}
 
 // Request is a write that the API server is about to store.
 type Request struct {

@@ -23,6 +23,7 @@ type Store struct {
 	author    string
 	lastKind  *Kind
 	history   history
+	gates     []Gate
 	admission []admissionStep
 	watchers  []func(Event) // of every kind
 }

@@ -15,6 +15,8 @@ const (
 	VerbDelete
 	// VerbExec is a command to something outside the API server.
 	VerbExec
+	// VerbWatch is only for roles: an informer's watch is not simulated as a call.
+	VerbWatch
 
 	Reads    = VerbGet | VerbList
 	Writes   = VerbCreate | VerbUpdate | VerbPatch | VerbDelete | VerbExec
@@ -35,6 +37,9 @@ var verbs = []decl.Choice[Verb]{
 }
 
 func (v Verb) String() string {
+	if v == VerbWatch {
+		return "watch"
+	}
 	for _, c := range verbs {
 		if c.Value == v {
 			return c.Word

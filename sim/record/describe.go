@@ -171,6 +171,9 @@ func (l *Lane) describeWork(e *Event) string {
 	case Start:
 		return "starts"
 	case Crash:
+		if e.Reason == Terminated {
+			return "SHUTS DOWN, and is down" + lasts(e.Wait)
+		}
 		return "CRASHES, and is down" + lasts(e.Wait)
 	case Pause:
 		return "FREEZES" + lasts(e.Wait)

@@ -42,7 +42,7 @@ func TestAScriptIsToldHowToUseIt(t *testing.T) {
 // The script reference is written from the same topics as explain.
 func TestExplainListsWhatAScriptGetsOfIt(t *testing.T) {
 	for topic, doc := range map[string]string{
-		"controller.needs":  "reports and chiller",
+		"controller.needs":  "chiller.",
 		"ctx.sensors.room":  "room() → room",
 		"ctx.chiller.reset": "Closes a breaker",
 		"values.room":       "cooled, tripped",

@@ -25,6 +25,8 @@ var general = []plant.ActionType{
 		Doc: "The watch loses its events, and the informer then lists again."},
 	{Name: "crashController", New: plant.NewAction[crashController], Example: "{for: 30s}", ExampleFor: crashExample, Hides: needsCluster("staleBy"), Offers: offerCrash,
 		Doc: "The controller loses its memory, and restarts from a fresh list."},
+	{Name: "restartController", New: plant.NewAction[restartController], Example: "{for: 10s}",
+		Doc: "The controller is told to stop, as in an upgrade, and a new process starts. A script's onShutdown handler runs first."},
 	{Name: "pauseController", New: plant.NewAction[pauseController], Example: "{for: 30s}", Offers: offerPause,
 		Doc: "The controller freezes, and then resumes where it was, with its old state."},
 	{Name: "failCalls", New: plant.NewAction[failCalls], Example: "{verb: create, count: 3}", Offers: offerFailCall,

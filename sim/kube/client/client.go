@@ -40,11 +40,18 @@ func Live(ctx *Context, q Query) ([]*kube.Object, error) {
 type Client[Spec, Status comparable] struct {
 	kind   kube.Type[Spec, Status]
 	source Source
+	// part is what the client's writes go through.
+	part kube.Part
+}
+
+func (c Client[Spec, Status]) through(part kube.Part) Client[Spec, Status] {
+	c.part = part
+	return c
 }
 
 // For returns a client of a kind that reads from source.
 func For[Spec, Status comparable](kind kube.Type[Spec, Status], source Source) Client[Spec, Status] {
-	return Client[Spec, Status]{kind, source}
+	return Client[Spec, Status]{kind: kind, source: source}
 }
 
 // Get returns one object, or NotFound.
@@ -102,7 +109,7 @@ func (c Client[Spec, Status]) Update(ctx *Context, r kube.Resource[Spec, Status]
 
 // UpdatePart is like Update, for the status or for the rest.
 func (c Client[Spec, Status]) UpdatePart(ctx *Context, part kube.Part, r kube.Resource[Spec, Status]) (kube.Resource[Spec, Status], error) {
-	return c.returning(ctx, kube.VerbUpdate, r.Name, func(s *kube.Server, by string) (*kube.Object, error) {
+	return c.through(part).returning(ctx, kube.VerbUpdate, r.Name, func(s *kube.Server, by string) (*kube.Object, error) {
 		return s.Update(by, c.kind.Object(r), part)
 	})
 }
@@ -126,7 +133,7 @@ func (c Client[Spec, Status]) Merge(ctx *Context, before, after kube.Resource[Sp
 
 // MergePart is like Merge, for the status or for the rest.
 func (c Client[Spec, Status]) MergePart(ctx *Context, part kube.Part, before, after kube.Resource[Spec, Status], lock Locking) (kube.Resource[Spec, Status], error) {
-	return c.returning(ctx, kube.VerbPatch, before.Name, func(s *kube.Server, by string) (*kube.Object, error) {
+	return c.through(part).returning(ctx, kube.VerbPatch, before.Name, func(s *kube.Server, by string) (*kube.Object, error) {
 		return s.Patch(by, kube.Patch{Before: c.kind.Object(before), After: c.kind.Object(after), Lock: bool(lock)}, part)
 	})
 }
@@ -135,7 +142,7 @@ func (c Client[Spec, Status]) MergePart(ctx *Context, part kube.Part, before, af
 // since r was read. Otherwise it is a Conflict.
 func (c Client[Spec, Status]) UpdateStatus(ctx *Context, r kube.Resource[Spec, Status], status Status) error {
 	r.Status = status
-	return c.write(ctx, kube.VerbUpdate, r.Name, func(s *kube.Server, by string) (*kube.Object, error) {
+	return c.through(kube.Status).write(ctx, kube.VerbUpdate, r.Name, func(s *kube.Server, by string) (*kube.Object, error) {
 		return s.Update(by, c.kind.Object(r), kube.Status)
 	})
 }
@@ -145,7 +152,7 @@ func (c Client[Spec, Status]) UpdateStatus(ctx *Context, r kube.Resource[Spec, S
 func (c Client[Spec, Status]) PatchStatus(ctx *Context, r kube.Resource[Spec, Status], status Status) error {
 	after := r
 	after.Status = status
-	return c.write(ctx, kube.VerbPatch, r.Name, func(s *kube.Server, by string) (*kube.Object, error) {
+	return c.through(kube.Status).write(ctx, kube.VerbPatch, r.Name, func(s *kube.Server, by string) (*kube.Object, error) {
 		return s.Patch(by, kube.Patch{Before: c.kind.Object(r), After: c.kind.Object(after)}, kube.Status)
 	})
 }
@@ -173,7 +180,7 @@ type commit func(s *kube.Server, by string) (*kube.Object, error)
 
 func (c Client[Spec, Status]) send(ctx *Context, verb kube.Verb, name string, write commit) (*kube.Object, error) {
 	conn := ctx.conn
-	return conn.Do(ctx, Call{Verb: verb, Kind: c.kind.Kind, Name: name}, func() (*kube.Object, error) { return write(conn.Server, conn.Name) })
+	return conn.Do(ctx, Call{Verb: verb, Kind: c.kind.Kind, Name: name, Status: c.part == kube.Status}, func() (*kube.Object, error) { return write(conn.Server, conn.Name) })
 }
 
 func (c Client[Spec, Status]) write(ctx *Context, verb kube.Verb, name string, write commit) error {

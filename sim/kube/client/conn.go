@@ -19,6 +19,8 @@ type Call struct {
 	Verb kube.Verb
 	Kind *kube.Kind
 	Name string
+	// Status means that the call is to the kind's status subresource.
+	Status bool
 	// Command is what a call with [kube.VerbExec] tells its target to do.
 	Command string
 	// Latency, if not nil, replaces the API server's latency for this call.
@@ -60,6 +62,8 @@ type Conn struct {
 	// Meter may be nil.
 	Meter  Meter
 	Faults *fault.Set
+	// Role is nil for a controller that may do everything.
+	Role *kube.Role
 	// Scope, if not nil, selects the objects that the controller watches and lists.
 	Scope func(*kube.Object) bool
 	// CoversNamespace, if not nil, reports whether Scope can select any object in a namespace.
@@ -123,6 +127,10 @@ func (c *Conn) Do(ctx *Context, call Call, commit func() (*kube.Object, error)) 
 	latency, failure := c.send(ctx, call)
 	call.Sent = ctx.Now()
 	ctx.process.Sleep(latency / 2)
+	var ruling kube.Ruling
+	if c.Server.HasGates() && !c.Down() && (failure == nil || failure.Applied) {
+		ruling = c.passGates(ctx, call)
+	}
 
 	var result *kube.Object
 	var err error
@@ -134,6 +142,8 @@ func (c *Conn) Do(ctx *Context, call Call, commit func() (*kube.Object, error)) 
 		err, reply.Fault = kube.ErrTimeout, c.cutCause
 	case failure != nil && !failure.Applied:
 		err, reply.Fault = failure.Error, failure.Cause
+	case ruling.Err != nil:
+		err, reply.Fault = ruling.Err, ruling.Cause
 	default:
 		result, err = commit()
 		if err == nil && c.Server.Version() > before {

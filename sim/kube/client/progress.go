@@ -37,6 +37,8 @@ type Block struct {
 	// Slowed means that a fault has made the call slow, and Cause is that fault.
 	Slowed bool
 	Cause  sim.Cause
+	// By names the step of the admission chain that is slow, if one is.
+	By string
 }
 
 // BlockedOn is what a worker can wait for.

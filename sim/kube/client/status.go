@@ -7,7 +7,7 @@ import "github.com/loopsim/loopsim/sim/kube"
 func (c Client[Spec, Status]) MergeStatus(ctx *Context, r kube.Resource[Spec, Status], status Status, lock Locking) (kube.Resource[Spec, Status], error) {
 	after := r
 	after.Status = status
-	return c.returning(ctx, kube.VerbPatch, r.Name, func(s *kube.Server, by string) (*kube.Object, error) {
+	return c.through(kube.Status).returning(ctx, kube.VerbPatch, r.Name, func(s *kube.Server, by string) (*kube.Object, error) {
 		if current := s.Get(c.kind.Kind, r.Key); current != nil && current.UID != r.UID {
 			return nil, kube.ErrConflict
 		}

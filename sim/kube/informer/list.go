@@ -48,7 +48,28 @@ func (inf *Informer) list(after time.Duration, l listRequest) {
 		if l.synced != nil {
 			l.synced()
 		}
+		inf.RenewWatch()
 	})
+}
+
+// RenewWatch asks for the watch again, as a reflector does after a list and whenever its watch times out. Only then
+// is a watch authorized. If it is refused, the informer backs off and lists again.
+func (inf *Informer) RenewWatch() {
+	if !inf.running || inf.lister.process != nil || inf.conn.Down() {
+		return
+	}
+	ruling := inf.conn.Screen(kube.Permission{Verb: kube.VerbWatch, Endpoint: kube.Endpoint{Kind: inf.Kind}})
+	if ruling.Err != nil {
+		inf.kernel.SetCause(ruling.Cause)
+		inf.Break(inf.retryWait())
+	}
+}
+
+// Permitted reports whether the controller's role lets the informer list and watch.
+func (inf *Informer) Permitted() bool {
+	lists, _ := inf.conn.Role.Allows(kube.Permission{Verb: kube.VerbList, Endpoint: kube.Endpoint{Kind: inf.Kind}})
+	watches, _ := inf.conn.Role.Allows(kube.Permission{Verb: kube.VerbWatch, Endpoint: kube.Endpoint{Kind: inf.Kind}})
+	return lists && watches
 }
 
 func (inf *Informer) stopListing() {

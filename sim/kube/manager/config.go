@@ -21,6 +21,17 @@ type Config struct {
 	SyncPeriod     time.Duration
 	Namespaces     []string
 	Selector       kube.LabelSelector
+	// Rules are the controller's role. If they are nil, it may do everything.
+	Rules []kube.Rule
+}
+
+// RoleField declares the role, for a world with these kinds.
+func (c *Config) RoleField(kinds []*kube.Kind) decl.Field {
+	rules := decl.List(&c.Rules, func(r *kube.Rule) decl.Type {
+		return decl.Mapping(func() []decl.Field { return r.Fields(kinds) }).Checked(r.Check)
+	})
+	rules.Name, rules.Begin = "list of rules", func() { c.Rules = []kube.Rule{} }
+	return decl.Option("role", rules, "", "The controller's RBAC rules, each as {resources: [Pod], verbs: [get, list, watch]}. Any other call to the API server is Forbidden. By default, it may do everything.")
 }
 
 // Fields declares the options.

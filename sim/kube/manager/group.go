@@ -20,6 +20,8 @@ type Group struct {
 	// Faults are shared by all hosts. A fault hits the first matching call or event of
 	// any host.
 	Faults fault.Set
+	// Role is shared by all hosts too.
+	Role kube.Role
 }
 
 // Names returns the names of a controller's processes. The first process has the
@@ -35,7 +37,7 @@ func (c *Config) Names(name string) []string {
 // Launch starts a controller as if it had been running before time zero, with full
 // caches. With leader election, the first copy is the leader.
 func Launch(server *kube.Server, name, role string, config *Config, observe func(name string) Observer, setup func(*Manager)) *Group {
-	g, copies, roles := new(Group), max(config.Copies, 1), config.Names(role)
+	g, copies, roles := &Group{Role: kube.Role{Rules: config.Rules}}, max(config.Copies, 1), config.Names(role)
 	for i, name := range config.Names(name) {
 		observer := observe(name)
 		h := &Host{
@@ -43,6 +45,7 @@ func Launch(server *kube.Server, name, role string, config *Config, observe func
 			kernel: server.Kernel, recorder: server.Recorder, observer: observer, setup: setup, config: config,
 		}
 		h.Conn.Faults, h.Conn.Scope, h.restart = &g.Faults, config.scope(i/copies), h.kernel.NewTimer(h.launch)
+		h.Conn.Role = &g.Role
 		h.Conn.CoversNamespace = func(namespace string) bool { return config.covers(i/copies, namespace) }
 		h.Conn.Limit(config.QPS, config.Burst)
 		h.meter = observer.Meter()
@@ -78,6 +81,15 @@ func (g *Group) Leader() *Host {
 		}
 	}
 	return g.Hosts[0]
+}
+
+// Alive reports whether any of the controller's processes exists, leader or not, and whether any of those is not
+// frozen.
+func (g *Group) Alive() (exists, responds bool) {
+	for _, h := range g.Hosts {
+		exists, responds = exists || h.alive(), responds || h.alive() && !h.paused()
+	}
+	return exists, responds
 }
 
 // Cut disconnects the leader from the API server for d.

@@ -98,7 +98,9 @@ func (q *holdQuery) answer(g *Group) record.Hold {
 	case q.paused():
 		return record.Hold{Code: "paused", Trouble: true, Cause: q.tracker.exit, Words: q.describeExit(" had been frozen since ", "")}
 	case !q.Running():
-		return record.Hold{Code: "down", Trouble: true, Cause: q.tracker.exit, Words: q.describeExit(" was down after a crash at ", "")}
+		return record.Hold{Code: "down", Trouble: true, Cause: q.tracker.exit, Words: q.describeExit(" was down after a "+record.ExitNoun(q.exitReason)+" at ", "")}
+	case q.current.shuttingDown:
+		return record.Hold{Code: "shutting-down", Trouble: true, Cause: q.current.shutdownCause, Text: q.who + " was shutting down"}
 	case q.Conn.Server.Down():
 		return OutageHold(q.Conn.Server)
 	case q.Conn.Down():
@@ -139,7 +141,13 @@ func (q *holdQuery) listing() record.Hold {
 	if record.Time(q.kernel.Now()-q.current.startedAt) < record.Late {
 		return record.Hold{Code: "listing", Routine: true, Text: q.who + " was filling its caches"}
 	}
-	return record.Hold{Code: "listing-late", Trouble: true, Cause: q.Conn.LastFault(), Text: q.who + " could not fill its caches, so no worker started"}
+	hold := record.Hold{Code: "listing-late", Trouble: true, Cause: q.Conn.LastFault(), Text: q.who + " could not fill its caches, so no worker started"}
+	for _, inf := range q.informers {
+		if allowed, _ := q.Conn.Role.Allows(kube.Permission{Verb: kube.VerbList, Endpoint: kube.Endpoint{Kind: inf.Kind}}); !allowed {
+			hold.Text = fmt.Sprintf("%s role did not allow list on %s, so its cache never filled and no worker started", q.whose, inf.Kind.Name)
+		}
+	}
+	return hold
 }
 
 // blocked finds a reconcile that is itself held up.
@@ -179,6 +187,9 @@ func (q *holdQuery) blockedIn(t *task) record.Hold {
 		}
 	case b.On == client.OnReply && (b.Slowed || record.Time(b.For) >= record.Late && !b.Call.Kind.Outside):
 		hold := record.Hold{Code: "slow-call", Trouble: b.Slowed, Cause: b.Cause, Words: func(record.Clock) string {
+			if b.By != "" {
+				return fmt.Sprintf("%s %s waited for %s", whose, b.Call, b.By)
+			}
 			return fmt.Sprintf("%s waited for a slow %s", who, b.Call)
 		}}
 		if !b.Slowed {
@@ -302,9 +313,9 @@ func (q *holdQuery) missed() record.Hold {
 		}
 	}
 	if miss == nil && edgeTriggered && q.tracker.interrupted != sim.Never && q.tracker.interrupted >= q.Since {
-		who, at := q.who, record.Time(q.tracker.interrupted)
+		who, exited, at := q.who, record.ExitVerb(q.exitReason), record.Time(q.tracker.interrupted)
 		return record.Hold{Code: "interrupted", Trouble: true, Cause: q.tracker.exit, Words: func(c record.Clock) string {
-			return who + " crashed at " + c.When(at) + " with the work half done, and acts only on events"
+			return who + " " + exited + " at " + c.When(at) + " with the work half done, and acts only on events"
 		}}
 	}
 	if miss == nil {

@@ -1,6 +1,7 @@
 package manager
 
 import (
+	"slices"
 	"time"
 
 	"github.com/loopsim/loopsim/sim"
@@ -51,6 +52,9 @@ type Host struct {
 	restart   *sim.Timer
 	staleBy   time.Duration // how stale the API server is at the next restart
 
+	// exitReason is the reason of the event in which the process last exited.
+	exitReason record.Reason
+
 	commanded bool // the controller takes commands
 	// missed counts the commands and channel events that the process never received.
 	missed int
@@ -64,8 +68,15 @@ func (h *Host) Running() bool { return h.current != nil }
 
 func (h *Host) paused() bool { return h.kernel.Now() < h.Conn.PausedUntil() }
 
+// alive is like Running, but is also true of a process that waits for the Lease.
+func (h *Host) alive() bool { return h.current != nil || h.elector != nil && h.elector.process != nil }
+
 func (h *Host) startWarm() {
 	m := h.boot()
+	if slices.ContainsFunc(h.informers, func(inf *informer.Informer) bool { return !inf.Permitted() }) {
+		h.fillCaches(m) // they could not have been kept full before time zero
+		return
+	}
 	for _, inf := range h.informers {
 		inf.Warm()
 	}
@@ -100,8 +111,9 @@ func (h *Host) boot() *Manager {
 
 // startCold starts the controller with empty caches. Its workers wait until every
 // cache has synced. Otherwise they would conclude that no objects exist.
-func (h *Host) startCold() {
-	m := h.boot()
+func (h *Host) startCold() { h.fillCaches(h.boot()) }
+
+func (h *Host) fillCaches(m *Manager) {
 	m.cold = true
 	defer func() { h.staleBy = 0 }()
 	unsynced := len(h.informers)
@@ -121,16 +133,19 @@ func (h *Host) startCold() {
 
 // Crash kills the controller, and restarts it after a time on an API server
 // that is staleBy behind.
-func (h *Host) Crash(down, staleBy time.Duration) {
+func (h *Host) Crash(down, staleBy time.Duration) { h.exit("", down, staleBy) }
+
+func (h *Host) exit(why record.Reason, down, staleBy time.Duration) {
 	at := h.kernel.Later(down)
-	if h.current == nil && (h.elector == nil || h.elector.process == nil) {
+	if !h.alive() {
 		at = max(at, h.restart.Due())
 	}
 	wait := record.Never
 	if at != sim.Never {
 		wait = record.Time(at - h.kernel.Now())
 	}
-	h.recorder.EmitCause(record.Event{Type: record.Crash, Actor: h.Conn.Name, Wait: wait})
+	h.recorder.EmitCause(record.Event{Type: record.Crash, Actor: h.Conn.Name, Reason: why, Wait: wait})
+	h.exitReason = why
 	h.exited(true)
 	if h.current != nil {
 		h.current.stop()

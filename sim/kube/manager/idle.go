@@ -22,7 +22,7 @@ func (q *holdQuery) idle() record.Hold {
 		}
 	case reconciled && next.Code != "period" && next.Code != "requeue" && q.tracker.exitAt >= q.Since && slices.Contains(q.tracker.interruptedSubjects, q.subject):
 		hold.Code, hold.Text, hold.Option, hold.Cause = "no-action", "", record.Option{}, q.tracker.exit
-		hold.Words = q.describeExit(" crashed in the middle of a reconcile at ", ", and found nothing to do after its restart")
+		hold.Words = q.describeExit(" "+record.ExitVerb(q.exitReason)+" in the middle of a reconcile at ", ", and found nothing to do after its restart")
 	case reconciled && next.Code == "no-wake":
 		hold.Code, hold.Text = "no-action", ""
 		hold.Words = func(c record.Clock) string { return who + " found nothing to do, and " + next.Say(c) }

@@ -29,6 +29,11 @@ type Manager struct {
 	wakesOn []*kube.Kind
 	onRun   []func()
 	onStop  []func()
+	pools   []*pool
+	// onShutdown may be nil. shuttingDown means that it is running, since the event shutdownCause.
+	onShutdown    func(*client.Context, sim.Time)
+	shuttingDown  bool
+	shutdownCause sim.Cause
 
 	controllers []*Controller
 	events      *eventLoop
@@ -121,12 +126,14 @@ type pool struct {
 
 func (m *Manager) newPool(size int, work func(*client.Context) bool) *pool {
 	p := &pool{manager: m, size: size, work: work}
-	m.onStop = append(m.onStop, func() {
-		for _, worker := range p.all {
-			worker.Kill()
-		}
-	})
+	m.pools, m.onStop = append(m.pools, p), append(m.onStop, p.kill)
 	return p
+}
+
+func (p *pool) kill() {
+	for _, worker := range p.all {
+		worker.Kill()
+	}
 }
 
 // wakeWorkers wakes or starts workers until there is one for each of n waiting
