@@ -115,7 +115,8 @@ func checkOpenWatch(t *testing.T, c *cluster.Cluster) {
 	config.Impersonate.UserName = "watcher"
 	watcher, err := client.NewWithWatch(config, client.Options{})
 	must(t, err)
-	open, err := watcher.Watch(t.Context(), new(corev1.PodList), client.InNamespace(namespace))
+	// This etcd sends no progress notifications, so a watch from the latest version could time out.
+	open, err := watcher.Watch(t.Context(), new(corev1.PodList), &client.ListOptions{Namespace: namespace, Raw: &metav1.ListOptions{ResourceVersion: "0"}})
 	must(t, err)
 	defer open.Stop()
 	must(t, c.Client.Delete(t.Context(), binding))

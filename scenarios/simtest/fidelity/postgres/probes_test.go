@@ -68,14 +68,15 @@ func compareChecks(t *testing.T, s *server, world string) {
 
 func TestProbesOfAFullServer(t *testing.T) {
 	s := newProbedServer(t)
+	// The wait reads the log, because a query would take one of the connections.
 	for clients := 1; clients <= 3; clients++ {
-		spawn(t, s.asClient("select pg_sleep(600)"))
-		// A superuser still gets a connection. The last check's backend must have gone.
-		s.awaitOrExit("a client", fmt.Sprintf("(select count(*) = %d and bool_and(query like '%%pg_sleep%%') from pg_stat_activity where usename = 'app')", clients))
-		if clients != 2 { // the last free connection may still be held by the superuser's backend, as it exits
-			compareChecks(t, s, fmt.Sprintf("clients: {connections: %d}", clients))
-		}
+		spawn(t, s.asClient("do $$ begin raise log 'connected'; perform pg_sleep(600); end $$"))
+		await(t, "a client to connect", func() bool { return strings.Count(s.logged(), "LOG:  connected") == clients })
 	}
+	compareChecks(t, s, "clients: {connections: 3}")
+
+	s.query("select pg_terminate_backend(pid, 60000) from pg_stat_activity where usename = 'app'") // a superuser still gets in
+	compareChecks(t, s, "clients: {connections: 1}")
 }
 
 var redoStart = regexp.MustCompile(`\[(\d+)\] LOG:  redo starts at (\S+)`)
