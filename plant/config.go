@@ -110,6 +110,9 @@ func (c *Config) ClusterFields() []decl.Field {
 	return append(append(SpecFields(&c.Spec), c.clusterFields()...),
 		decl.Option("ephemeral", decl.Bool(&c.Spec.Ephemeral), "false", "Keeps each instance's data in its Pod, and not on a claim's volume."),
 		decl.Option("secret", decl.Text(&c.Spec.Secret).Where(validSecret), "credentials", "Names the Secret that the clusters of a namespace share, and gives each a Login and a Proxy with its password."),
+		decl.Option("spread", decl.OneOf(&c.Spec.Spread, decl.Choice[api.Spread]{Word: "none"},
+			decl.Choice[api.Spread]{Word: "preferred", Value: api.PreferredSpread}, decl.Choice[api.Spread]{Word: "required", Value: api.RequiredSpread}), "none",
+			"Whether a new Pod goes to a zone that has the fewest of the cluster's Pods. If no such zone can take it, preferred uses another zone, and required leaves it Pending."),
 		decl.Option("name", decl.Text(&c.Name).Where(validName), "db", "The cluster's name. Its first Pods are NAME-0, NAME-1 and so on."))
 }
 

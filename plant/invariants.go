@@ -22,7 +22,7 @@ const (
 // Invariants declares the invariants that all parts contribute to.
 var Invariants = []decl.Invariant{
 	{Name: Converges, Doc: "At the end, replicas equals desired, every other setting of the spec is in effect, and a deleted cluster and its Pods are gone. In a database, every instance is also healthy. " +
-		"With a cloud, no cluster is out of sync with it. " +
+		"With a cloud, no cluster is out of sync with it. No drain is still waiting. " +
 		"No object of a scenario's own kinds is still terminating, or has a status.observedGeneration that is behind its generation. " +
 		"Under an autoscaler, replicas is within its tolerance of needed, rounded up to a Pod. A linear plant's output is within 2% of its target, and does not swing out of that."},
 	{Name: GoesQuiet, Doc: "No object changes in the last tenth of the time after the last action. These do not count: Lease renewals, scheduled backups, volume expansion, responses to a load that is still changing, and the writes of a controller alongside that has goesQuiet: false."},

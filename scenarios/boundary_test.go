@@ -58,6 +58,7 @@ func newVocabulary() vocabulary {
 	for _, k := range catalog.CallKinds() {
 		v.names[k.Name], v.words[strings.ToLower(k.Name)] = "a kind of object", true
 	}
+	delete(v.words, "node") // a syntax tree has nodes too
 	var distinct []string
 	for name := range v.names {
 		// Leader election, which any controller may have, is by a Lease too.

@@ -75,6 +75,8 @@ var cures = map[string]struct {
 	"controllers-fight": {"fight", "reverts", 0, "controllers.fight.override.git.omit=replicas", "Git and hpa both set replicas"},
 	"cron-backup":       {"handlers", "missedBackups", 0, "controllers.handlers.watchChildren=true", "a change to a CronJob does not trigger it"},
 
+	"node-drain":   {"budget-only", "drainTime", 60, "controllers.budget-only.switchover=true", "refused the eviction of db-0, and it does not switch over"},
+	"zone-outage":  {"one-zone", "downtime", 60, "controllers.one-zone.override.cluster.spread=preferred", "its volume is in zone-1"},
 	"probe-loop":   {"liveness", "probeRestarts", 0, "plant.postgres.recoveryRate=200MB/s", "the liveness probe restarted Postgres in db-0 7 times during crash recovery: a start needed 2m5s"},
 	"missing-rbac": {"missing-verb", "downtime", 0, "timeline.new-role.skip=true", "the role does not allow patch on PersistentVolumeClaim"},
 
@@ -246,6 +248,8 @@ var chains = map[string][]string{
 	"controllers-fight": {"hpa changed db (replicas 4 → 8)", "self-heals to commit 1: replicas 8 → 4", "backs off for 5m"},
 	"cron-backup":       {"The user removed db-backup-cron", "does not trigger it", "misses a backup, because its CronJob is missing"},
 
+	"node-drain":   {"the node of the primary is drained", "the budget db-primary", "does not switch over", "db-0: cannot be evicted"},
+	"zone-outage":  {"zone-1 goes down", "node-1", "its volume is in zone-1, and that zone was down"},
 	"probe-loop":   {"Postgres is killed", "begins crash recovery", "its liveness probe failed 3 times"},
 	"missing-rbac": {"loses patch on PersistentVolumeClaim", "Forbidden", "cannot extend its tables"},
 

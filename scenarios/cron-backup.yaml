@@ -31,7 +31,7 @@ lesson: |
   works even if the operator is wrong.
 
   ## Next
-  `probe-loop`: a health check that keeps a database from recovering.
+  `node-drain`: what does routine maintenance of a node do to a database?
 duration: 85m
 signal: backupAge
 

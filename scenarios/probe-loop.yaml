@@ -31,7 +31,7 @@ lesson: |
   github.com/cloudnative-pg/cloudnative-pg/pull/11152.
 
   ## Next
-  `missing-rbac`: an upgrade that breaks nothing until the disk must grow.
+  `zone-outage`: what happens when every node of a zone fails at once?
 duration: 20m
 
 cluster:

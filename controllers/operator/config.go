@@ -26,7 +26,7 @@ func (r *operator) config(ctx *client.Context, s snapshot) outcome {
 
 // ensure creates, patches and deletes objects of one kind until they match want. Their names
 // are fixed, so a stale cache causes an AlreadyExists error, never a second object.
-func ensure[Spec comparable](ctx *client.Context, c plainClient[Spec], have, want []api.Plain[Spec]) (err error) {
+func ensure[Spec, Status comparable](ctx *client.Context, c client.Client[Spec, Status], have, want []kube.Resource[Spec, Status]) (err error) {
 	for _, w := range want {
 		if i := indexOf(have, w.Key); i < 0 {
 			err = errors.Join(err, kube.IgnoreAlreadyExists(c.Create(ctx, w)))
@@ -42,11 +42,11 @@ func ensure[Spec comparable](ctx *client.Context, c plainClient[Spec], have, wan
 	return err
 }
 
-func indexOf[Spec comparable](objects []api.Plain[Spec], key kube.Key) int {
-	return slices.IndexFunc(objects, func(o api.Plain[Spec]) bool { return o.Key == key })
+func indexOf[Spec, Status comparable](objects []kube.Resource[Spec, Status], key kube.Key) int {
+	return slices.IndexFunc(objects, func(o kube.Resource[Spec, Status]) bool { return o.Key == key })
 }
 
-func when[Spec comparable](wanted bool, objects ...api.Plain[Spec]) []api.Plain[Spec] {
+func when[Object any](wanted bool, objects ...Object) []Object {
 	if !wanted {
 		return nil
 	}

@@ -32,6 +32,11 @@ type operator struct {
 	poolers                plainClient[api.PoolerSpec]
 	certificates           plainClient[api.CertificateSpec]
 	backups                plainClient[api.BackupSpec]
+
+	// drainable means that the plant's nodes can be drained. Otherwise these clients are not used.
+	drainable bool
+	nodes     client.Client[api.NodeSpec, api.NodeStatus]
+	budgets   api.BudgetClient
 }
 
 // tuning holds the options that the steps read.
@@ -41,6 +46,7 @@ type tuning struct {
 	rank                                     ranking
 	rollout                                  rollout
 	fencing, quorumCheck, observedGeneration bool
+	keepsBudgets, switchover                 bool
 }
 
 // Design is the operator's options.
@@ -69,6 +75,8 @@ func (d *Design) Fields() []decl.Field {
 		decl.Option("failoverDelay", decl.Duration(&d.failoverDelay), "10s", "How long the primary must have failed before it is replaced."),
 		decl.Option("fencing", decl.Bool(&d.fencing), "true", "The primary accepts writes only while it renews a Lease, and a promotion waits until that Lease is free."),
 		decl.Option("quorumCheck", decl.Bool(&d.quorumCheck), "true", "With synchronous commit, promote only if enough standbys answer to guarantee that one of them has every commit."),
+		decl.Option("budgets", decl.Bool(&d.keepsBudgets), "true", "Where nodes can be drained, it keeps PodDisruptionBudgets that refuse the primary's eviction, and let one standby go at a time."),
+		decl.Option("switchover", decl.Bool(&d.switchover), "true", "When the primary's node is cordoned, it switches over to a standby on a node that is not."),
 		decl.Option("rank", rank, "wal", "How it picks the standby to promote: by its position in the WAL, or the first by name."),
 		decl.Option("restartOrder", order, "safe", "The order of restarts for max_connections: whichever the change needs, or always the same."),
 		decl.Option("noteRestart", mistake(&d.restartFirst, "before", "after"), "before", "Whether the status records a planned restart of the primary before the restart, or after it."),
@@ -83,19 +91,23 @@ func (d *Design) Fields() []decl.Field {
 func (d *Design) Role() api.Role {
 	return api.Role{
 		LooksAfter: []api.Part{api.PodsPart}, Needs: []api.Part{api.DatabasePart},
-		Database: api.DatabaseSetup{Status: true, Undated: !d.observedGeneration, Lease: d.fencing},
+		Database: api.DatabaseSetup{Status: true, Undated: !d.observedGeneration, Lease: d.fencing, Budgets: d.keepsBudgets},
 	}
 }
 
 // Setup wires the reconciler to the cluster, all that it owns, and its collectors.
 func (d *Design) Setup(m *manager.Manager, sensors api.Sensors) {
 	r := d.operator(m, sensors.Database())
-	m.Reconcile(d.variant(r), d.options).
+	r.drainable = sensors.HasMaintenance()
+	c := m.Reconcile(d.variant(r), d.options).
 		For(api.Clusters.Kind).
 		Owns(api.Pods.Kind).Owns(api.Claims.Kind).Owns(api.ConfigMaps.Kind).Owns(api.Services.Kind).
 		Owns(api.Poolers.Kind).Owns(api.Certificates.Kind).Owns(api.Backups.Kind).
 		Listen(r.disks.Crossings).Listen(collector.HealthChanges(m, r.db)).
 		Resync(d.resync)
+	if r.drainable {
+		watchMaintenance(m, c)
+	}
 	r.disks.Start(m, r.db)
 }
 
@@ -105,6 +117,7 @@ func (d *Design) operator(m *manager.Manager, db api.Database) *operator {
 		clusters: client.For(api.Clusters, m.Cache), pods: client.For(api.Pods, m.Cache), claims: client.For(api.Claims, m.Cache),
 		configMaps: client.For(api.ConfigMaps, m.Cache), services: client.For(api.Services, m.Cache), poolers: client.For(api.Poolers, m.Cache),
 		certificates: client.For(api.Certificates, m.Cache), backups: client.For(api.Backups, m.Cache),
+		nodes: client.For(api.Nodes, m.Cache), budgets: client.For(api.Budgets, m.Cache),
 		liveClusters: client.For(api.Clusters, client.Live), livePods: client.For(api.Pods, client.Live), leases: client.For(api.Leases, client.Live),
 	}
 }
@@ -143,7 +156,7 @@ func (d *Design) Loop() controllers.Loop {
 	if d.snapshotPerStep {
 		loop.Decides = "reads again before each step"
 	}
-	files := []string{"reconcile", "snapshot", "role", "election", "database", "rollout", "upgrade", "volume", "pod", "config", "status", "adopt"}
+	files := []string{"reconcile", "snapshot", "role", "election", "database", "rollout", "upgrade", "volume", "pod", "config", "status", "adopt", "drain"}
 	for _, m := range []struct {
 		made bool
 		file string

@@ -10,7 +10,7 @@
 //     and a decision is written there before it is acted on.
 //
 // Read reconcile.go and snapshot.go, and then the steps in their order: config.go, database.go
-// (with rollout.go and upgrade.go), volume.go, pod.go, role.go (with election.go) and
+// (with rollout.go and upgrade.go), volume.go, pod.go, role.go (with election.go), drain.go and
 // status.go. Each mistake_*.go file holds a broken variant of the operator: a type that embeds
 // the correct code, and replaces the one part that it gets wrong.
 //

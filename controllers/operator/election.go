@@ -58,11 +58,24 @@ type ranking interface {
 }
 
 // byWAL prefers the standby that has flushed the most WAL on the newest timeline. Any WAL that
-// the others have beyond that was never acknowledged to a client.
+// the others have beyond that was never acknowledged to a client. Among equals, it prefers
+// a standby whose node is not cordoned.
 type byWAL struct{}
 
 func (byWAL) compare(a, b instance) int {
-	return cmp.Or(cmp.Compare(b.Timeline, a.Timeline), cmp.Compare(b.Flushed, a.Flushed), cmp.Compare(b.Replayed, a.Replayed), cmp.Compare(a.ordinal, b.ordinal))
+	return cmp.Or(cmp.Compare(b.Timeline, a.Timeline), cmp.Compare(b.Flushed, a.Flushed),
+		cordonedLast(a, b), cmp.Compare(b.Replayed, a.Replayed), cmp.Compare(a.ordinal, b.ordinal))
+}
+
+func cordonedLast(a, b instance) int {
+	switch {
+	case a.cordoned == b.cordoned:
+		return 0
+	case a.cordoned:
+		return 1
+	default:
+		return -1
+	}
 }
 
 // hasQuorum is the quorum check. A commit is on the primary and on k standbys, so if at most k

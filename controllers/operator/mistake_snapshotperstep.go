@@ -14,7 +14,7 @@ type snapshotPerStep struct{ reconciler }
 func (r snapshotPerStep) Reconcile(ctx *client.Context, key kube.Key) (manager.Result, error) {
 	var done outcome
 	report := func(ctx *client.Context, s snapshot) outcome { return r.status(ctx, s, done.edits) }
-	for _, step := range []func(*client.Context, snapshot) outcome{r.config, r.database, r.volume, r.pod, r.role, report} {
+	for _, step := range []func(*client.Context, snapshot) outcome{r.config, r.database, r.volume, r.pod, r.role, r.drain, report} {
 		s, err := r.observe(ctx, key)
 		if err != nil {
 			return manager.Result{}, kube.IgnoreNotFound(err)

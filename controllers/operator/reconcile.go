@@ -29,6 +29,7 @@ func (r reconciler) Reconcile(ctx *client.Context, key kube.Key) (manager.Result
 	done.merge(r.volume(ctx, s))
 	done.merge(r.pod(ctx, s))
 	done.merge(r.role(ctx, s))
+	done.merge(r.drain(ctx, s))
 	done.merge(r.status(ctx, s, done.edits))
 	return manager.Result{RequeueAfter: done.requeueAfter}, done.err
 }
@@ -58,6 +59,7 @@ type steps interface {
 	volume(ctx *client.Context, s snapshot) outcome
 	pod(ctx *client.Context, s snapshot) outcome
 	role(ctx *client.Context, s snapshot) outcome
+	drain(ctx *client.Context, s snapshot) outcome
 	status(ctx *client.Context, s snapshot, edits []statusEdit) outcome
 }
 

@@ -50,6 +50,10 @@ func (f *failingSteps) role(*client.Context, snapshot) outcome {
 	return f.step("role", wait(soon))
 }
 
+func (f *failingSteps) drain(*client.Context, snapshot) outcome {
+	return f.step("drain", outcome{})
+}
+
 func (f *failingSteps) status(*client.Context, snapshot, []statusEdit) outcome {
 	return f.step("status", outcome{})
 }
@@ -57,7 +61,7 @@ func (f *failingSteps) status(*client.Context, snapshot, []statusEdit) outcome {
 func TestFailedStepDoesNotBlockTheOthers(t *testing.T) {
 	f := &failingSteps{snapshot: healthyCluster(2)}
 	got, err := reconciler{f}.Reconcile(nil, f.snapshot.Key)
-	if ran, want := strings.Join(f.ran, " "), "observe config parameters volume pod role status"; ran != want {
+	if ran, want := strings.Join(f.ran, " "), "observe config parameters volume pod role drain status"; ran != want {
 		t.Errorf("ran %q, want %q", ran, want)
 	}
 	if !errors.Is(err, errResize) || got.RequeueAfter != soon {

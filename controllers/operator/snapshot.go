@@ -20,6 +20,7 @@ type snapshot struct {
 	// claim.
 	instances []instance
 	dependents
+	budgets []api.Budget
 	// lease is read only during an election.
 	lease api.LeaseSpec
 	disks collector.Readings
@@ -31,6 +32,8 @@ type instance struct {
 	// pod and claim are zero if they do not exist.
 	pod   api.Pod
 	claim api.Claim
+	// cordoned means that the Pod's node is cordoned.
+	cordoned bool
 	// If the instance did not answer, Health and Settings are zero. That means unknown, not
 	// unhealthy.
 	answered bool
@@ -64,7 +67,7 @@ func (r *operator) readObjects(ctx *client.Context, key kube.Key) (s snapshot, e
 	claims, claimsErr := r.claims.List(ctx, kube.OwnedBy(s.Meta))
 	s.instances = instancesOf(s.Cluster, pods, claims)
 	s.dependents, err = r.listDependents(ctx, s.Cluster)
-	err = errors.Join(podsErr, claimsErr, err)
+	err = errors.Join(podsErr, claimsErr, err, r.readMaintenance(ctx, &s))
 	if err != nil {
 		return s, err
 	}

@@ -3,6 +3,7 @@ package star
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/loopsim/loopsim/plant/api"
@@ -19,6 +20,11 @@ func forbidden(why string) error { return fmt.Errorf("%w: %s", kube.ErrForbidden
 // server's schemas and access rules would refuse, and what the model cannot represent.
 // No built-in controller writes such things, so the plant does not expect them.
 func (p *process) admit(r kube.Request) error {
+	if kind := cmp.Or(r.New, r.Old).Kind; slices.Contains(api.MaintenanceKinds, kind) {
+		if err := admitMaintenance(r, kind, p.sensors.HasMaintenance()); err != nil {
+			return err
+		}
+	}
 	if r.New == nil {
 		return nil
 	}
@@ -45,7 +51,8 @@ func (p *process) admit(r kube.Request) error {
 		size := api.Poolers.View(r.New).Spec.Size
 		return require(size > 0 && size <= api.MaxLevel, "spec.poolSize is out of range")
 	case api.ReplicaSets.Kind:
-		return require(isCount(api.ReplicaSets.View(r.New).Spec.Replicas), "spec.replicas must be from 0 to 1000")
+		spec := api.ReplicaSets.View(r.New).Spec
+		return cmp.Or(require(isCount(spec.Replicas), "spec.replicas must be from 0 to 1000"), admitSpread(spec.Spread))
 	case api.CronJobs.Kind:
 		return require(api.Interval(api.CronJobs.View(r.New).Spec.Schedule) > 0, scheduleRule)
 	case api.Backups.Kind:
@@ -92,6 +99,7 @@ func admitCluster(part kube.Part, before, after *api.Cluster) error {
 		require((is.Storage > 0) == (was.Storage > 0) && (is.Version > 0) == (was.Version > 0) && (is.Image != "") == (was.Image != ""),
 			"spec.storage, spec.version and spec.image cannot be added or removed"),
 		require(is.Parameters == was.Parameters || was.Storage > 0 && validParameters(is.Parameters), "spec.parameters are missing or out of range"),
+		admitSpread(is.Spread),
 		require(is.Pooler >= 0 && is.Pooler <= api.MaxLevel, "spec.pooler is out of range"),
 		require(is.Backup == "" || api.Interval(is.Backup) > 0, scheduleRule))
 }
@@ -102,6 +110,8 @@ func admitPod(part kube.Part, before, after *api.Pod, database bool) error {
 		return forbidden("only the kubelet can set a Pod's status")
 	case after.Spec.Node != before.Spec.Node:
 		return forbidden("only the scheduler can set spec.nodeName")
+	case admitSpread(after.Spec.Spread) != nil:
+		return admitSpread(after.Spec.Spread)
 	case !database:
 		return require(after.Spec.Claim == "", "only a database has claims")
 	}
@@ -121,4 +131,31 @@ func admitClaim(part kube.Part, claim *api.Claim, database bool) error {
 		require(database, "only a database has claims"),
 		require(named && isInstance(instance, cluster), "a claim is named for its instance, as "+api.ClaimName(cluster+"-0")+" is"),
 		require(claim.Spec.Size > 0, "spec.size must be above 0"))
+}
+
+func admitSpread(spread api.Spread) error {
+	return require(spread == api.NoSpread || spread == api.PreferredSpread || spread == api.RequiredSpread, "spec.spread is preferred, required or empty")
+}
+
+// admitMaintenance judges a write to a Node, a PersistentVolume or a PodDisruptionBudget.
+func admitMaintenance(r kube.Request, kind *kube.Kind, hasPart bool) error {
+	switch {
+	case kind == api.Volumes.Kind:
+		return forbidden("only the volume controller can write a PersistentVolume")
+	case !hasPart:
+		return forbidden(`a write to a ` + kind.Name + ` needs controller(needs = ["maintenance"])`)
+	case r.Part == kube.Status:
+		return forbidden("only the control plane can set the status of a " + kind.Name)
+	case kind == api.Nodes.Kind && (r.Old == nil || r.New == nil):
+		return forbidden("a script can cordon a Node, but cannot create or delete one")
+	case kind == api.Nodes.Kind:
+		return require(r.Old.Labels[api.ZoneLabel] == r.New.Labels[api.ZoneLabel] && len(r.New.Owners) == 0, "a Node cannot be given another zone, or an owner")
+	case r.New == nil:
+		return nil
+	}
+	spec := api.Budgets.View(r.New).Spec
+	return cmp.Or(
+		require(spec.Role == api.AnyRole || spec.Role == api.PrimaryRole || spec.Role == api.StandbyRole, "spec.role is primary, standby or empty"),
+		require(isCount(spec.MinAvailable) && (isCount(spec.MaxUnavailable) || spec.MaxUnavailable == api.NoLimit), "spec.minAvailable and spec.maxUnavailable must be from 0 to 1000"),
+		require(spec.MinAvailable == 0 || spec.MaxUnavailable == api.NoLimit, "spec.minAvailable and spec.maxUnavailable cannot both be set"))
 }

@@ -59,6 +59,10 @@ func newVocabulary(parts []api.Binding, declared ...*kube.Kind) *vocabulary {
 	bind(w, api.Secrets, "", nil)
 	bind(w, api.Logins, "db-login.", func(c api.Cluster, _ string) api.Child { return api.NewChild(api.Logins, c, api.SecretSpec{}) })
 	bind(w, api.Proxies, "db-proxy.", func(c api.Cluster, _ string) api.Child { return api.NewChild(api.Proxies, c, api.SecretSpec{}) })
+	bind(w, api.Nodes, "", nil)
+	bind(w, api.Volumes, "", nil)
+	bind(w, api.Budgets, "db-pdb, for all of the cluster's Pods. Set its minAvailable, or its maxUnavailable in place of -1. Its role may be primary or standby, as status.primary says.",
+		func(c api.Cluster, _ string) api.Budget { return api.NewBudget(c, api.AnyRole, 0) })
 	for _, a := range answers(parts) {
 		if a.typ != nil {
 			w.shapes.of(a.typ)

@@ -33,6 +33,8 @@ func objectMembers() []member {
 		{name: "patchStatus", params: "object, lock = False", returns: anError, call: writer(kube.VerbPatch, kube.Status), slow: true, doc: "Like patch, for the status alone."},
 		{name: "delete", params: `object, sameUID = False, lock = False, force = False, propagation = "background"`, returns: anError, call: remove, slow: true,
 			doc: "Deletes the object with this name. With sameUID it is a Conflict if that object has a different UID." + lock + " With force there is no grace period. Propagation is background, foreground or orphan."},
+		{name: "evict", params: "pod", returns: anError, call: evict, slow: true,
+			doc: "Deletes a Pod through the eviction API. It is a TooManyRequests if the Pod's budget does not allow that, and an InternalError if the Pod has several budgets. A role must allow delete on Pod."},
 	}
 }
 
@@ -63,6 +65,9 @@ func get(r *request) (starlark.Value, error) {
 	from := r.source(k)
 	if r.err != nil {
 		return nil, r.err
+	}
+	if k.clusterScoped() {
+		key.Namespace = ""
 	}
 	if key.Name == "" { // the zero key would list
 		return answer(nil, kube.ErrNotFound)
@@ -102,6 +107,9 @@ func list(r *request) (starlark.Value, error) {
 	from := r.source(k)
 	if r.err != nil {
 		return nil, r.err
+	}
+	if k.clusterScoped() {
+		sel.Namespace = ""
 	}
 	objects, err := from.List(r.worker, k.Kind, sel)
 	values, overrun := r.objectList(k, objects)
@@ -189,3 +197,17 @@ func remove(r *request) (starlark.Value, error) {
 	}
 	return errorValue(o.kind.delete(r.worker, m.Key, options)), nil
 }
+
+func evict(r *request) (starlark.Value, error) {
+	o := r.object("pod")
+	if o != nil && o.kind.Kind != api.Pods.Kind {
+		r.note(r.misuse("needs a Pod"))
+	}
+	if r.err != nil {
+		return nil, r.err
+	}
+	return errorValue(o.kind.delete(r.worker, o.meta().Key, kube.DeleteOptions{Evict: true})), nil
+}
+
+// clusterScoped reports whether the kind's objects are in no namespace.
+func (k *kind) clusterScoped() bool { return k.Kind == api.Nodes.Kind || k.Kind == api.Volumes.Kind }

@@ -14,6 +14,7 @@ import (
 var Kinds = []*kube.Kind{
 	Clusters.Kind, Pods.Kind, Claims.Kind, Services.Kind, ConfigMaps.Kind, Leases.Kind, Poolers.Kind, Certificates.Kind, Backups.Kind,
 	ReplicaSets.Kind, Applications.Kind, CronJobs.Kind, Secrets.Kind, Logins.Kind, Proxies.Kind,
+	Nodes.Kind, Volumes.Kind, Budgets.Kind,
 }
 
 // ClusterSpec is the desired state of a cluster: the setpoint. The fields from Version on
@@ -39,6 +40,9 @@ type ClusterSpec struct {
 	Pooler       int    `json:"pooler,omitempty"`
 	Certificates bool   `json:"certificates,omitempty"`
 	Backup       string `json:"backup,omitempty"`
+
+	// Spread is given to each new Pod. It applies in any plant that has zones.
+	Spread Spread `json:"spread,omitempty"`
 }
 
 // ClusterStatus is a controller's last report, and the only state of a controller that
@@ -164,6 +168,7 @@ func (s ClusterSpec) changesFrom(old ClusterSpec) changes {
 	c.add("memory", string(old.Memory), string(s.Memory))
 	c.add("protected", fmt.Sprint(old.Protected), fmt.Sprint(s.Protected))
 	c.add("appliedGeneration", fmt.Sprint(old.Applied), fmt.Sprint(s.Applied))
+	c.add("spread", fmt.Sprintf("%q", old.Spread), fmt.Sprintf("%q", s.Spread))
 	c.add("image", old.Image, s.Image)
 	c.add("version", fmt.Sprint(old.Version), fmt.Sprint(s.Version))
 	c.add("storage", decl.RoundSize(float64(old.Storage)), decl.RoundSize(float64(s.Storage)))

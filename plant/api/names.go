@@ -2,9 +2,10 @@ package api
 
 // These are the names under which the cluster's own controllers appear in writes and events.
 const (
-	Scheduler      = "scheduler"
-	Kubelet        = "kubelet"
-	NodeController = "node controller"
-	PodCollector   = "pod garbage collector"
-	StorageLoops   = "storage" // the controllers that provision, attach and resize volumes
+	Scheduler            = "scheduler"
+	Kubelet              = "kubelet"
+	NodeController       = "node controller"
+	PodCollector         = "pod garbage collector"
+	DisruptionController = "disruption controller"
+	StorageLoops         = "storage" // the controllers that provision, attach and resize volumes
 )

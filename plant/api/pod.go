@@ -24,6 +24,8 @@ type PodSpec struct {
 	Memory Quantity `json:"memory,omitempty"`
 	// Image is empty in a plant without images. Unlike Claim and Memory, it may be changed.
 	Image string `json:"image,omitempty"`
+	// Spread cannot be changed.
+	Spread Spread `json:"spread,omitempty"`
 }
 
 // PodStatus is what was last reported of a Pod, which may no longer be true.
@@ -77,7 +79,7 @@ var Pods = kube.Define("Pod", kube.Traits[PodSpec, PodStatus]{
 		return s
 	},
 	Admit: func(before, after Pod) error {
-		if before.Spec.Memory != after.Spec.Memory || before.Spec.Claim != after.Spec.Claim {
+		if before.Spec.Memory != after.Spec.Memory || before.Spec.Claim != after.Spec.Claim || before.Spec.Spread != after.Spec.Spread {
 			return kube.ErrInvalid
 		}
 		return nil
@@ -137,13 +139,13 @@ func NewPod(cluster Cluster) Pod {
 		GenerateName: cluster.Name + "-",
 		Owners:       Clusters.Owning(cluster),
 		Labels:       cluster.Labels,
-	}, Spec: PodSpec{Memory: cluster.Spec.Memory, Image: cluster.Spec.Image}}
+	}, Spec: PodSpec{Memory: cluster.Spec.Memory, Image: cluster.Spec.Image, Spread: cluster.Spec.Spread}}
 }
 
 // NumberedPod returns a cluster's Pod with a fixed name, such as db-0 or db-1. Creating it
 // twice makes one Pod and an AlreadyExists error.
 func NumberedPod(cluster Cluster, ordinal int) Pod {
-	pod := Pod{Meta: owned(cluster, InstanceName(cluster, ordinal)), Spec: PodSpec{Memory: cluster.Spec.Memory, Image: cluster.Spec.Image}}
+	pod := Pod{Meta: owned(cluster, InstanceName(cluster, ordinal)), Spec: PodSpec{Memory: cluster.Spec.Memory, Image: cluster.Spec.Image, Spread: cluster.Spec.Spread}}
 	if cluster.Spec.Storage > 0 && !cluster.Spec.Ephemeral {
 		pod.Spec.Claim = ClaimName(pod.Name)
 	}

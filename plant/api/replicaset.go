@@ -28,6 +28,7 @@ type ReplicaSetSpec struct {
 	Replicas int      `json:"replicas"`
 	Image    string   `json:"image"`
 	Memory   Quantity `json:"memory,omitempty"`
+	Spread   Spread   `json:"spread,omitempty"`
 }
 
 // ReplicaSetStatus is what its controller last counted.
@@ -95,7 +96,7 @@ func NewReplicaSet(cluster Cluster, revision int) ReplicaSet {
 		_, _ = h.Write([]byte(name)) // a hash never fails
 		name = strconv.FormatUint(uint64(h.Sum32()), 36)
 	}
-	rs := ReplicaSet{Meta: owned(cluster, cluster.Name+"-"+name), Spec: ReplicaSetSpec{Image: cluster.Spec.Image, Memory: cluster.Spec.Memory}}
+	rs := ReplicaSet{Meta: owned(cluster, cluster.Name+"-"+name), Spec: ReplicaSetSpec{Image: cluster.Spec.Image, Memory: cluster.Spec.Memory, Spread: cluster.Spec.Spread}}
 	Revision.Set(&rs, revision)
 	return rs
 }
@@ -103,7 +104,7 @@ func NewReplicaSet(cluster Cluster, revision int) ReplicaSet {
 // ReplicaPod returns a Pod for a set, for the server to name.
 func ReplicaPod(rs ReplicaSet) Pod {
 	meta := kube.Meta{Key: kube.Key{Namespace: rs.Namespace}, GenerateName: rs.Name + "-", Owners: ReplicaSets.Owning(rs), Labels: rs.Labels}
-	return Pod{Meta: meta, Spec: PodSpec{Image: rs.Spec.Image, Memory: rs.Spec.Memory}}
+	return Pod{Meta: meta, Spec: PodSpec{Image: rs.Spec.Image, Memory: rs.Spec.Memory, Spread: rs.Spec.Spread}}
 }
 
 // Allowance is a number of Pods, or a percentage of the replicas.

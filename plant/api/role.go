@@ -38,6 +38,8 @@ type DatabaseSetup struct {
 	Status, Undated bool
 	// Lease asks for the primary's Lease. Without it, nothing is fenced.
 	Lease bool
+	// Budgets asks for the [RoleBudgets], if the plant has [MaintenancePart].
+	Budgets bool
 }
 
 // LookingAfter returns the role of a controller that looks after some parts, and needs nothing else.

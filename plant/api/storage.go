@@ -89,6 +89,8 @@ type VolumeSpec struct {
 	Claim string `json:"claimRef"`
 	// Size is the size of the block device.
 	Size int64 `json:"capacity"`
+	// TiedTo names the only zone or node in which the volume can be attached. It is empty if there is no such limit.
+	TiedTo string `json:"tiedTo,omitempty"`
 }
 
 // VolumeStatus says where a volume is attached.
@@ -101,8 +103,12 @@ type Volume = kube.Resource[VolumeSpec, VolumeStatus]
 
 // Volumes is the PersistentVolume kind.
 var Volumes = kube.Define("PersistentVolume", kube.Traits[VolumeSpec, VolumeStatus]{
-	State: volumeState,
+	Aliases: []string{"PV"},
+	State:   volumeState,
 	Describe: func(before, after Volume) string {
+		if before.Spec.TiedTo != after.Spec.TiedTo {
+			return "tied to " + after.Spec.TiedTo
+		}
 		if before.Spec != after.Spec {
 			return "the device has " + size(after.Spec.Size)
 		}

@@ -63,7 +63,7 @@ func (a *deleteObject) Type() decl.Type {
 	return decl.Mapping(func() []decl.Field {
 		return a.fields(replicaSetKind, cronJobKind, childKind{api.Secrets.Kind, access}, childKind{api.Logins.Kind, access}, childKind{api.Proxies.Kind, access},
 			childKind{api.Backups.Kind, database}, childKind{api.ConfigMaps.Kind, database}, childKind{api.Services.Kind, database},
-			childKind{api.Poolers.Kind, database}, childKind{api.Certificates.Kind, database})
+			childKind{api.Poolers.Kind, database}, childKind{api.Certificates.Kind, database}, childKind{api.Budgets.Kind, api.MaintenancePart})
 	}).Short("kind")
 }
 

@@ -38,7 +38,7 @@ func (a *partition) Type() decl.Type {
 	return decl.Mapping(func() []decl.Field {
 		return []decl.Field{
 			decl.Required("cut", decl.List(&a.cut, partyType),
-				"One side: any of primary, replica, replicas, random or a Pod's name, for their nodes; a node's name; nodes, for all the others; clients; controller, the one under test; and api."),
+				"One side: any of primary, replica, replicas, random or a Pod's name, for their nodes; a node's name; a zone's name, for the nodes that it has at that time; nodes, for all the others; clients; controller, the one under test; and api."),
 			decl.Option("from", decl.List(&a.from, partyType), "", "The other side, in the same form. By default it is everything else."),
 			decl.Option("for", plant.Span(&a.lasts), "forever", "How long the partition lasts."),
 			a.ClustersField(),
@@ -63,7 +63,7 @@ func (a *partition) Check(c plant.Config) *decl.Problem {
 		}
 		if problem := pods.CheckTarget(c, name); problem != nil {
 			problem.Key = plant.Either(i < len(a.cut), "cut", "from")
-			if !pods.IsNode(name) {
+			if !pods.IsNode(name) && !pods.IsZone(name) {
 				problem.Hint = decl.Suggest(name, append(slices.Clip(parties), c.Key(0).Name+"-0", "node-1"))
 			}
 			return problem

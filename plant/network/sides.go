@@ -58,6 +58,12 @@ func (p *laneNetwork) party(targets []string, clusters []kube.Key, aim pods.Aim,
 			s.add(target, target, target, other)
 			continue
 		}
+		if p.Pool.HasZone(target) {
+			for _, node := range p.Pool.NodesIn(target) {
+				s.add(node, node, node, other)
+			}
+			continue
+		}
 		one := pods.Aim{Target: target, Count: 1, Random: aim.Random, Hits: new(int)}
 		if target == replicasWord {
 			one.Target, one.Count = pods.Replica, api.MaxReplicas

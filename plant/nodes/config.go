@@ -21,6 +21,9 @@ type Config struct {
 	Grace           time.Duration
 	EvictAfter      time.Duration
 	MissingImages   MissingImages
+	// Zones is how many zones the nodes are in. With zero they are all in one zone, which has no name.
+	Zones       int
+	VolumeScope VolumeScope
 
 	// The rest is set by whoever builds the pool.
 

@@ -16,7 +16,9 @@
 //
 //	objects.go    what the loops need to know of Pods and Nodes; plain.go has it for the lessons' kinds
 //	pool.go       the nodes, and the watches that drive the loops
-//	scheduler.go  which node a Pod gets
+//	scheduler.go  which node a Pod gets; topology.go is how zones and volumes limit that
+//	zone.go       zones, and their loss
+//	drain.go      cordons and drains; budget.go is the eviction API
 //	kubelet.go    a container's life; program.go is what runs in it, and image.go its image
 //	prober.go     its probes; recovery.go is the part of a start that follows a crash
 //	lifecycle.go  nodes that die or are cut off; eviction.go and podgc.go remove their Pods

@@ -8,6 +8,7 @@ import (
 
 var (
 	nodeKind = record.EntityKind{Name: "node", Noun: "node", Display: record.WhenUnhealthy, Order: 60, Hosts: true}
+	zoneKind = record.EntityKind{Name: "zone", Noun: "zone", Display: record.WhenUnhealthy, Order: 61, Hosts: true}
 	podKind  = record.EntityKind{Name: api.Pods.Name, Noun: "Pod", Display: record.AsMarks, Order: 50, Signal: api.Pods.Counted}
 	// hostKind is for Pods whose programs have rows of their own.
 	hostKind = record.EntityKind{Name: api.Pods.Name, Noun: "Pod", Display: record.WhenUnhealthy, Order: 50, Signal: api.Pods.Counted}
@@ -34,8 +35,27 @@ func (p *Pool) showNode(n *node) {
 		c = record.Condition{State: "cut off from the API server", Short: "cut off", Health: record.Warning, Misreported: !n.unreachable}
 	case n.unreachable:
 		c = record.Condition{State: "NotReady", Health: record.Warning}
+	case n.drain != nil:
+		c = record.Condition{State: "cordoned, and being drained", Short: "draining", Phase: record.Stopping, Health: record.Warning}
+	case n.cordoned:
+		c = record.Condition{State: "cordoned", Phase: record.Stopping, Health: record.Warning}
+	}
+	if n.zone.name != "" {
+		c.Parent = ZoneRef(n.zone.name)
+		p.showZone(n.zone)
 	}
 	p.server.Recorder.Show(&nodeKind, n.name, c)
+}
+
+// ZoneRef returns a reference to a zone's entity.
+func ZoneRef(zone string) record.Ref { return record.Ref{Kind: zoneKind.Name, Name: zone} }
+
+func (p *Pool) showZone(z *zone) {
+	c := record.Condition{State: "up"}
+	if z.lost {
+		c = record.Condition{State: "down", Phase: record.Halted, Health: record.Critical}
+	}
+	p.server.Recorder.Show(&zoneKind, z.name, c)
 }
 
 // showPod publishes the Pod that currently has a key.

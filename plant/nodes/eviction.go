@@ -10,7 +10,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// These are the defaults of kube-controller-manager. All nodes are in one zone.
+// These are the defaults of kube-controller-manager.
 const (
 	taintInterval     = 10 * time.Second  // --node-eviction-rate
 	slowTaintInterval = 100 * time.Second // --secondary-node-eviction-rate
@@ -19,7 +19,7 @@ const (
 	unhealthyNodes    = 3                 // fewer NotReady nodes are never a partial disruption
 )
 
-// smallestCluster is the smallest size that is assumed for a pool whose Count is [Enough]. Such a pool holds only
+// smallestCluster is the smallest size that is assumed for a zone of a pool whose Count is [Enough]. Such a pool holds only
 // the nodes that have had a Pod, and a database of one instance does not imply a cluster of one node.
 const smallestCluster = 3
 
@@ -28,32 +28,29 @@ type zoneState int
 const (
 	normal zoneState = iota
 	partialDisruption
+	// fullDisruption means that every node of the zone is NotReady, and totalDisruption that this is true of every zone.
 	fullDisruption
+	totalDisruption
 )
 
 // tainter is the part of the node controller that gives NotReady nodes the NoExecute taint. A
 // Pod is evicted when its node has had the taint for as long as it tolerates. The rate of tainting
 // falls when many nodes are NotReady, since the fault is then more likely in the control plane.
+// Each zone has its own tainter.
 type tainter struct {
 	notReady int
-	zone     zoneState
+	state    zoneState
 	// queue has the NotReady nodes that wait for the taint, oldest first.
 	queue []*node
 	// interval and nextTaint are a token bucket with a burst of one. Both are Never while tainting is stopped.
 	interval  time.Duration
 	nextTaint sim.Time
-	check     *sim.Timer
-}
-
-func (p *Pool) startTainter() {
-	p.tainter.interval = taintInterval
-	p.tainter.check = p.kernel.NewTimer(func() { p.server.WhenUp(p.taintNodes) })
 }
 
 // checkZoneBy makes sure that taintNodes runs at or before a time.
 func (p *Pool) checkZoneBy(at sim.Time) {
-	if at < p.tainter.check.Due() {
-		p.tainter.check.At(at)
+	if at < p.zoneCheck.Due() {
+		p.zoneCheck.At(at)
 	}
 }
 
@@ -61,7 +58,7 @@ func (p *Pool) checkZoneBy(at sim.Time) {
 // other marks of this instant, so that nodes which fail together are counted together.
 func (p *Pool) queueForTaint(n *node) {
 	n.markedBy, n.delayReported = p.kernel.Cause(), false
-	p.tainter.queue = append(p.tainter.queue, n)
+	n.zone.queue = append(n.zone.queue, n)
 	p.checkZoneBy(p.kernel.Now())
 }
 
@@ -78,13 +75,18 @@ func (p *Pool) untaint(n *node) {
 		}
 	}
 	n.monitor.Stop()
-	p.tainter.queue = slices.DeleteFunc(p.tainter.queue, func(other *node) bool { return other == n })
+	n.zone.queue = slices.DeleteFunc(n.zone.queue, func(other *node) bool { return other == n })
 }
 
-// taintNodes taints the next node if the rate allows it.
+// taintNodes taints the next node of each zone, if the zone's rate allows it.
 func (p *Pool) taintNodes() {
-	t := &p.tainter
-	p.updateZone()
+	for _, z := range p.zones {
+		p.updateZone(z)
+		p.taintNext(&z.tainter)
+	}
+}
+
+func (p *Pool) taintNext(t *tainter) {
 	if len(t.queue) > 0 && t.nextTaint <= p.kernel.Now() {
 		n := t.queue[0]
 		t.queue, t.nextTaint = t.queue[1:], p.kernel.Later(t.interval)
@@ -159,23 +161,40 @@ func (p *Pool) reportDelay(n *node) {
 		return
 	}
 	n.delayReported = true
-	text := fmt.Sprintf("waits to be tainted for eviction: the limit is one node every %s", record.Time(p.tainter.interval))
-	if p.tainter.interval == sim.Never {
-		text = fmt.Sprintf("keeps its Pods: eviction is stopped, because %d of %d nodes are NotReady", p.tainter.notReady, p.registered)
+	text := fmt.Sprintf("waits to be tainted for eviction: the limit is one node every %s", record.Time(n.zone.interval))
+	if n.zone.interval == sim.Never {
+		text = "keeps its Pods: eviction is stopped, because " + n.zone.describeDisruption()
 	}
 	p.kernel.SetCause(n.markedBy)
 	p.emit(p.nodeKind, n.name, record.Event{Actor: api.NodeController, Text: text})
 }
 
-// zoneNow follows ComputeZoneState and ReducedQPSFunc in Kubernetes' node lifecycle controller.
-func (p *Pool) zoneNow() (state zoneState, interval time.Duration) {
-	notReady, size := p.tainter.notReady, p.registered
-	if p.config.Count == Enough {
-		size = max(size, smallestCluster)
-	}
+func (z *zone) describeDisruption() string {
 	switch {
-	case notReady == size:
-		return fullDisruption, sim.Never
+	case z.name == "":
+		return fmt.Sprintf("%d of %d nodes are NotReady", z.notReady, z.registered)
+	case z.state == totalDisruption:
+		return "all nodes of every zone are NotReady"
+	default:
+		return fmt.Sprintf("%d of %d nodes of %s are NotReady", z.notReady, z.registered, z.name)
+	}
+}
+
+func (p *Pool) sizeOf(z *zone) int {
+	if p.config.Count == Enough && !z.lost {
+		return max(z.registered, smallestCluster)
+	}
+	return z.registered
+}
+
+// zoneNow follows ComputeZoneState, ReducedQPSFunc and handleDisruption in Kubernetes' node lifecycle controller.
+func (p *Pool) zoneNow(z *zone) (state zoneState, interval time.Duration) {
+	notReady, size := z.notReady, p.sizeOf(z)
+	switch {
+	case !slices.ContainsFunc(p.zones, func(other *zone) bool { return other.notReady < p.sizeOf(other) }):
+		return totalDisruption, sim.Never
+	case notReady == size: // the other zones are in contact, so the control plane is not at fault
+		return fullDisruption, taintInterval
 	case notReady < unhealthyNodes || 100*notReady < unhealthyPercent*size:
 		return normal, taintInterval
 	case size > largeCluster:
@@ -185,17 +204,17 @@ func (p *Pool) zoneNow() (state zoneState, interval time.Duration) {
 	}
 }
 
-// updateZone sets the rate of tainting. Only a full disruption also removes the taints that were already given.
-func (p *Pool) updateZone() {
-	t := &p.tainter
-	state, interval := p.zoneNow()
-	if state == t.zone {
+// updateZone sets the rate of tainting. Only a total disruption also removes the taints that were already given.
+func (p *Pool) updateZone(z *zone) {
+	t := &z.tainter
+	state, interval := p.zoneNow(z)
+	if state == t.state {
 		return
 	}
-	t.zone = state
-	if state == fullDisruption {
+	t.state = state
+	if state == totalDisruption {
 		for _, n := range p.nodes {
-			if n.tainted {
+			if n.tainted && n.zone == z {
 				p.untaint(n)
 				t.queue = append(t.queue, n)
 			}

@@ -101,7 +101,7 @@ func (p *Pool) holdAt(s stage, o *kube.Object) record.Hold {
 	case unpulled:
 		return record.Hold{Code: "image-pull", Holder: api.Kubelet, Trouble: true, Cause: c.cause, Text: "the image " + c.image + " could not be pulled"}
 	case unschedulable:
-		return record.Hold{Code: "unschedulable", Holder: api.Scheduler, Trouble: true, Text: "no node could run " + pod + ", so it stayed Pending"}
+		return p.unschedulableHold(p.objects.View(o))
 	case unready:
 		return c.prober.readinessHold()
 	case crashing:
@@ -133,8 +133,8 @@ func (p *Pool) deadNodeHold(pod string, n *node) record.Hold {
 		h.Text, h.Option = n.name+" was down, but not yet marked NotReady", record.Halve("plant.nodeGrace", record.Time(p.config.Grace))
 		return h
 	}
-	if t := &p.tainter; !n.tainted && t.interval == sim.Never {
-		h.Code, h.Text = "eviction-stopped", fmt.Sprintf("%s stayed on %s, because eviction stops while %d of %d nodes are NotReady", pod, n.name, t.notReady, p.registered)
+	if t := n.zone; !n.tainted && t.interval == sim.Never {
+		h.Code, h.Text = "eviction-stopped", fmt.Sprintf("%s stayed on %s, because eviction stops while %s", pod, n.name, t.describeDisruption())
 		return h
 	} else if !n.tainted && n.delayReported {
 		h.Code, h.Text = "eviction-rate", fmt.Sprintf("%s waited its turn for eviction, at one node every %s", n.name, record.Time(t.interval))

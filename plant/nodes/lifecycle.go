@@ -175,7 +175,7 @@ func (p *Pool) resync(n *node) {
 }
 
 func (p *Pool) setUnreachable(by string, n *node, unreachable bool) {
-	p.tainter.notReady += oneIf(unreachable) - oneIf(n.unreachable)
+	n.zone.notReady += oneIf(unreachable) - oneIf(n.unreachable)
 	n.unreachable = unreachable
 	p.objects.SetReachable(by, n.object, !unreachable)
 	p.showNode(n)
@@ -183,7 +183,7 @@ func (p *Pool) setUnreachable(by string, n *node, unreachable bool) {
 
 // forgetNode clears the node controller's state for a Node that was deleted.
 func (p *Pool) forgetNode(n *node) {
-	p.tainter.notReady -= oneIf(n.unreachable)
+	n.zone.notReady -= oneIf(n.unreachable)
 	n.unreachable = false
 	if n.monitor != nil {
 		p.untaint(n)

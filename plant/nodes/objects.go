@@ -21,6 +21,9 @@ type Pod struct {
 	Started, Ended bool
 	// RunsOnce means that its restart policy is Never.
 	RunsOnce bool
+	Spread   api.Spread
+	// Claim names the claim whose volume may tie the Pod to a zone or a node.
+	Claim string
 }
 
 // Objects reads and writes the Pods and Nodes of one world. The writes are made only while the
@@ -33,11 +36,11 @@ type Objects interface {
 	Constraints(pod Pod) Constraints
 	// NodeName returns the name of the nth node that the pool makes, from 1.
 	NodeName(n int) string
-	// SeedNode stores the nth node as if it had existed before the run.
-	SeedNode(n int)
+	// SeedNode stores the nth node as if it had existed before the run. The zone is empty unless [Config] has zones.
+	SeedNode(n int, zone string)
 	// AddNode stores the nth node for a Pod that fits on no other, as a cluster autoscaler would.
 	// It reports false, and stores nothing, if that would not help.
-	AddNode(n int, pod Pod) bool
+	AddNode(n int, zone string, pod Pod) bool
 	Bind(pod Pod, node string)
 	MarkUnschedulable(pod Pod, why string)
 
@@ -64,6 +67,8 @@ type Constraints struct {
 	// Avoid names the nodes that the Pod's anti-affinity rules out. The slice is valid until the next call of
 	// [Objects.Constraints].
 	Avoid []string
+	// Peers names the nodes of the Pods that count in the Pod's spread. It is valid for as long as Avoid is.
+	Peers []string
 	// Allows, unless nil, picks nodes by their labels, taints and cordons.
 	Allows func(node *kube.Object) bool
 }

@@ -10,12 +10,12 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// plain is the [Objects] of the kinds in plant/api, which have no labels, taints or tolerations.
+// plain is the [Objects] of the kinds in plant/api, which have no taints or tolerations.
 type plain struct {
-	server     *kube.Server
-	toleration time.Duration
-	siblings   []*kube.Object
-	avoid      []string
+	server       *kube.Server
+	toleration   time.Duration
+	siblings     []*kube.Object
+	avoid, peers []string
 }
 
 // NewPlainPool starts a pool for the Pods and Nodes of plant/api. If config.Count is [Enough], the pool starts
@@ -33,32 +33,40 @@ func (*plain) Kinds() (pods, nodes *kube.Kind) { return api.Pods.Kind, api.Nodes
 func (*plain) View(o *kube.Object) Pod {
 	pod := api.Pods.View(o)
 	seeded := pod.Status.Ready && pod.Status.Since == 0
-	return Pod{Object: o, Node: pod.Spec.Node, Image: pod.Spec.Image, Status: pod.Status, Started: seeded}
+	return Pod{Object: o, Node: pod.Spec.Node, Image: pod.Spec.Image, Status: pod.Status, Started: seeded, Spread: pod.Spec.Spread, Claim: pod.Spec.Claim}
 }
 
-// Constraints keeps a Pod off the nodes of its owner's other Pods, even terminating ones.
+// Constraints keeps a Pod off the nodes of its owner's other Pods, even terminating ones. Its spread counts only
+// those that are not terminating.
 func (p *plain) Constraints(pod Pod) Constraints {
-	p.siblings, p.avoid = p.siblings[:0], p.avoid[:0]
+	p.siblings, p.avoid, p.peers = p.siblings[:0], p.avoid[:0], p.peers[:0]
 	if owner := pod.Controller().UID; owner != 0 {
 		p.siblings = p.server.Append(p.siblings, api.Pods.Kind, kube.Selector{Owner: owner})
 	}
 	p.server.Kernel.Scanned(len(p.siblings))
 	for _, sibling := range p.siblings {
 		p.avoid = append(p.avoid, api.Pods.Node(sibling))
+		if pod.Spread != api.NoSpread && !sibling.Terminating() {
+			p.peers = append(p.peers, api.Pods.Node(sibling))
+		}
 	}
-	return Constraints{Avoid: p.avoid}
+	return Constraints{Avoid: p.avoid, Peers: p.peers}
 }
 
 func (*plain) NodeName(n int) string { return Name(n) }
 
-func plainNode(n int) kube.Object {
-	return api.Nodes.Object(api.Node{Meta: kube.Meta{Key: kube.Key{Name: Name(n)}}})
+func plainNode(n int, zone string) kube.Object {
+	node := api.Node{Meta: kube.Meta{Key: kube.Key{Name: Name(n)}}}
+	if zone != "" {
+		node.Labels = kube.Labels{api.ZoneLabel: zone}
+	}
+	return api.Nodes.Object(node)
 }
 
-func (p *plain) SeedNode(n int) { p.server.Seed(plainNode(n)) }
+func (p *plain) SeedNode(n int, zone string) { p.server.Seed(plainNode(n, zone)) }
 
-func (p *plain) AddNode(n int, _ Pod) bool {
-	must(p.server.Create(record.World, plainNode(n)))
+func (p *plain) AddNode(n int, zone string, _ Pod) bool {
+	must(p.server.Create(record.World, plainNode(n, zone)))
 	return true
 }
 
@@ -112,10 +120,7 @@ func (p *plain) Toleration(Pod) time.Duration { return p.toleration }
 // node.
 func (p *Pool) SeedPod(pod api.Pod) {
 	p.seeding.Meta = pod.Meta
-	n, _ := p.choose(Pod{Object: &p.seeding})
-	if n == nil && p.config.Count == Enough {
-		n = p.seedNode()
-	}
+	n, _ := p.choose(Pod{Object: &p.seeding, Spread: pod.Spec.Spread}, func(z *zone, _ Pod) *node { return p.seedNode(z) })
 	if n == nil {
 		pod.Status.Reason = api.Unschedulable
 	} else {

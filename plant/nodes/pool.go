@@ -37,14 +37,18 @@ type Pool struct {
 
 	nodes  []*node
 	byName map[string]*node
-	// made counts the nodes that the pool itself has created. registered counts the nodes that have a Node object.
-	made, registered int
-	containers       map[kube.UID]*Container
+	// zones has at least one zone.
+	zones []*zone
+	// made counts the nodes that the pool itself has created.
+	made       int
+	containers map[kube.UID]*Container
 
 	// seeding is reused by SeedPod, for which the scheduler needs only a Pod's metadata.
 	seeding kube.Object
 	scheduler
-	tainter               tainter
+	maintenance
+	// zoneCheck is the node controller's next check of the zones.
+	zoneCheck             *sim.Timer
 	startTimes, stopTimes *rand.Rand
 	fasterStart           record.Option
 }
@@ -52,6 +56,7 @@ type Pool struct {
 type node struct {
 	name   string
 	number int
+	zone   *zone
 	// object is the Node object. It is nil if the Node was deleted, or if a Pod names a node that never had a Node
 	// object.
 	object *kube.Object
@@ -73,6 +78,7 @@ type node struct {
 	// delayReported means that its wait for the taint has been recorded.
 	tainted, delayReported bool
 	markedBy               sim.Cause
+	cordon
 }
 
 func (n *node) silent() bool { return n.dead || n.cut }
@@ -95,18 +101,19 @@ func NewPool(server *kube.Server, config Config, objects Objects, census Census)
 		fasterStart: record.Halve("plant.podStart", record.Time(config.PodStart.Longest())),
 	}
 	p.podKind, p.nodeKind = objects.Kinds()
-	p.startTainter()
+	p.startZones()
 	server.Watch(p.nodeKind, p.nodeChanged)
 	server.Watch(p.podKind, p.podChanged)
-	for range cmp.Or(config.Count, config.Initial) {
-		p.seedNode()
+	count := cmp.Or(config.Count, config.Initial)
+	for i := range count {
+		p.seedNode(p.zones[i*len(p.zones)/count])
 	}
 	return p
 }
 
-func (p *Pool) seedNode() *node {
+func (p *Pool) seedNode(z *zone) *node {
 	p.made++
-	p.objects.SeedNode(p.made)
+	p.objects.SeedNode(p.made, z.name)
 	return p.byName[p.objects.NodeName(p.made)]
 }
 
@@ -114,7 +121,7 @@ func (p *Pool) seedNode() *node {
 func (p *Pool) ensureNode(name string) *node {
 	n := p.byName[name]
 	if n == nil {
-		n = &node{name: name, number: len(p.nodes) + 1}
+		n = &node{name: name, number: len(p.nodes) + 1, zone: p.zones[0]}
 		p.nodes, p.byName[name] = append(p.nodes, n), n
 		heap.Push(&p.emptiest, n)
 	}
@@ -126,21 +133,23 @@ func (p *Pool) nodeChanged(e kube.Event) {
 	n.object = e.Object
 	switch e.Type {
 	case kube.Added:
-		p.registered++
+		n.zone = cmp.Or(p.zoneNamed(e.Object.Labels[api.ZoneLabel]), n.zone)
+		n.zone.registered++
 		p.cancelCollection(n)
 		if n.silent() {
 			p.awaitHeartbeat(n)
 		}
-		if p.tainter.zone != normal { // one more Ready node may end the disruption
+		if n.zone.state != normal { // one more Ready node may end the disruption
 			p.checkZoneBy(nextMonitorCheck(p.kernel.Now()))
 		}
 		p.RetryUnschedulable()
 	case kube.Deleted:
 		n.object = nil
-		p.registered--
+		n.zone.registered--
 		p.forgetNode(n)
 		p.planCollection(n)
 	case kube.Modified:
+		p.noteCordon(n)
 		if !e.Object.Body.SameSpec(e.Old.Body) || !maps.Equal(e.Object.Labels, e.Old.Labels) {
 			p.RetryUnschedulable()
 		}
@@ -174,7 +183,11 @@ func (p *Pool) podChanged(e kube.Event) {
 	case pod.Started && !c.wasUp && c.deaths == 0: // a Pod in a crash loop is Running too
 		c.assumeRunning(pod)
 	}
+	if pod.Spread == api.RequiredSpread && pod.Node != "" && (c == nil || pod.Terminating()) { // the counts of the zones have changed
+		p.RetryUnschedulable()
+	}
 	p.showPod(pod.Key)
+	p.WakeDrains()
 }
 
 // Recount updates which cluster a Pod counts for.

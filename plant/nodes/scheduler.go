@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"hash/fnv"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -34,6 +35,11 @@ type scheduler struct {
 	// round counts the attempts to place a Pod, and allows is the filter of the latest.
 	round  int
 	allows func(node *kube.Object) bool
+	// within are the zones that are being tried, and only is the one node that the Pod's volume allows, or nil.
+	within []*zone
+	only   *node
+	// homeOf returns the node on which a claim's volume was first used, or "". It is nil if volumes can go anywhere.
+	homeOf func(claim kube.Key) string
 }
 
 type podRef struct {
@@ -74,10 +80,7 @@ func (p *Pool) schedule(ref podRef) {
 	if !ok || pod.Node != "" || pod.Gated || pod.Terminating() {
 		return
 	}
-	n, blocked := p.choose(pod)
-	if n == nil && blocked == "" && p.config.Count == Enough {
-		n = p.grow(pod)
-	}
+	n, blocked := p.choose(pod, p.grow)
 	if n == nil {
 		p.objects.MarkUnschedulable(pod, cmp.Or(blocked, noNodeFits))
 		p.forgetDeleted()
@@ -89,12 +92,12 @@ func (p *Pool) schedule(ref podRef) {
 
 const noNodeFits = "every Node is NotReady, cordoned or full, has a taint that the Pod does not tolerate, or is ruled out by its nodeSelector or anti-affinity"
 
-// grow adds a node for a Pod, or returns nil if that would not help.
-func (p *Pool) grow(pod Pod) *node {
+// grow adds a node to a zone for a Pod, or returns nil if that would not help.
+func (p *Pool) grow(z *zone, pod Pod) *node {
 	for p.byName[p.objects.NodeName(p.made+1)] != nil { // someone else has taken the name
 		p.made++
 	}
-	if !p.objects.AddNode(p.made+1, pod) {
+	if !p.objects.AddNode(p.made+1, z.name, pod) {
 		return nil
 	}
 	p.made++
@@ -119,8 +122,9 @@ func (p *Pool) forgetDeleted() {
 }
 
 // choose returns a node for a Pod. If there is none, it returns nil and any reason that is unrelated to the nodes.
-// It uses the control plane's view, so it can pick a node that died within the grace period.
-func (p *Pool) choose(pod Pod) (n *node, blocked string) {
+// It uses the control plane's view, so it can pick a node that died within the grace period. In a pool whose
+// Count is [Enough], it calls add for a zone in which no node fits.
+func (p *Pool) choose(pod Pod, add func(*zone, Pod) *node) (n *node, blocked string) {
 	constraints := p.objects.Constraints(pod)
 	if constraints.Blocked != "" {
 		return nil, constraints.Blocked
@@ -132,15 +136,37 @@ func (p *Pool) choose(pod Pod) (n *node, blocked string) {
 			avoided.avoidedIn = p.round
 		}
 	}
-	if p.config.Placement == ByName {
-		return p.byPodName(pod.Name), ""
+	var zones []*zone
+	zones, p.only = p.topology(pod, constraints.Peers)
+	for len(zones) > 0 && n == nil {
+		p.within, zones = leastUsed(zones)
+		n = p.bestFit(pod)
+		for _, z := range p.within {
+			if n == nil && p.config.Count == Enough && p.only == nil && !z.lost {
+				n = add(z, pod)
+			}
+		}
 	}
-	return p.emptiestFit(0, nil), ""
+	return n, ""
+}
+
+func (p *Pool) bestFit(pod Pod) *node {
+	switch {
+	case p.only != nil && p.fits(p.only):
+		return p.only
+	case p.only != nil:
+		return nil
+	case p.config.Placement == ByName:
+		return p.byPodName(pod.Name)
+	default:
+		return p.emptiestFit(0, nil)
+	}
 }
 
 // fits is the scheduler's filter, for the Pod of this round.
 func (p *Pool) fits(n *node) bool {
-	return n.object != nil && !n.unreachable && n.avoidedIn != p.round && n.load() < p.config.Capacity && (p.allows == nil || p.allows(n.object))
+	return n.object != nil && !n.unreachable && !n.cordoned && n.avoidedIn != p.round && n.load() < p.config.Capacity &&
+		slices.Contains(p.within, n.zone) && (p.allows == nil || p.allows(n.object))
 }
 
 // byPodName assigns consecutive nodes to consecutively numbered Pods, which spreads them as the real scheduler's

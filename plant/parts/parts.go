@@ -16,6 +16,7 @@ import (
 	"github.com/loopsim/loopsim/plant/fleet"
 	"github.com/loopsim/loopsim/plant/git"
 	"github.com/loopsim/loopsim/plant/linear"
+	"github.com/loopsim/loopsim/plant/maintenance"
 	"github.com/loopsim/loopsim/plant/network"
 	"github.com/loopsim/loopsim/plant/pods"
 	"github.com/loopsim/loopsim/plant/postgres"
@@ -39,6 +40,8 @@ var All = plant.List{
 	traffic.ScalingPart,
 	postgres.Part,
 	traffic.Part,
+	maintenance.Part,
+	maintenance.ZonesPart,
 	processes.Part,
 	rollouts.Part,
 	git.Part,

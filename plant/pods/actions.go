@@ -61,6 +61,9 @@ func (d *Disturbance) Aim(s plant.Stage) Aim {
 	return Aim{Cluster: s.Cluster, Target: d.target, Count: d.count, Random: s.Random, Hits: s.Hits}
 }
 
+// Target returns the target as it was given.
+func (d *Disturbance) Target() string { return d.target }
+
 // Part says which part of the control loop the action disturbs.
 func (*Disturbance) Part() record.Part { return record.AtPlant }
 
@@ -205,9 +208,22 @@ func (a *failNode) Describe() string {
 
 func (a *failNode) Apply(s plant.Stage) { Of(s.Plant).FailNodes(a.Aim(s), a.Lasts) }
 
-// CheckTarget refuses a name that no Pod or node of a plant could have.
+// CheckTarget refuses a name that no Pod, node or zone of a plant could have.
 func CheckTarget(c plant.Config, target string) *decl.Problem {
-	return (&failNode{anyPods{Disturbance{target: target}}}).Check(c)
+	if !IsZone(target) || c.MayHavePod(target) {
+		return (&failNode{anyPods{Disturbance{target: target}}}).Check(c)
+	}
+	last := plant.OptionsOf[Options](&c).Nodes.Zones
+	for n := range last {
+		if nodes.ZoneName(n+1) == target {
+			return nil
+		}
+	}
+	hint := "add plant.zones, such as 3"
+	if last > 0 {
+		hint = fmt.Sprintf("use zone-1 to %s, or raise plant.zones", nodes.ZoneName(last))
+	}
+	return &decl.Problem{Key: "target", What: "this plant has no " + target, Hint: hint}
 }
 
 // TargetWords describes one Pod, by its name or its role.

@@ -38,6 +38,9 @@ func IsNode(target string) bool {
 	return strings.HasPrefix(target, "node-") || strings.HasPrefix(target, nodes.TrialPrefix)
 }
 
+// IsZone reports whether a target names a zone.
+func IsZone(target string) bool { return strings.HasPrefix(target, "zone-") }
+
 func isLabel(target string) bool { return strings.Contains(target, "=") }
 
 // matches reports whether a Pod has a target's label, or its name with or without the namespace.

@@ -123,6 +123,8 @@ func (c *Cluster) primaryBlocker() Blocker {
 		return startOf(c.primaryName) // whatever the controller thinks, there is nothing to promote
 	case in != nil && in.disk != nil && in.disk.held && !c.pool.Alive(in.node):
 		return blocker("upgrade-node", in.node, in.name+" was stopped for an upgrade, and its node was dead").trouble(c.pool.LastFailure(in.node))
+	case failover.Lacks != "" && (in == nil || !c.pool.Alive(in.node)) && c.find((*instance).present) == nil:
+		return startOf(c.primaryName) // no instance is running, so the controller has nothing to wait for but Pods
 	case failover.Lacks != "":
 		return blocker("quorum", "the failover", "the failover waited for "+failover.Lacks).by(ByController)
 	case failover.Phase == api.Electing || failover.Phase == api.Promoting:

@@ -9,6 +9,8 @@
 //
 // A volume is on one node at a time. If that node becomes unreachable, it may
 // still be writing, so the volume stays attached to it for six more minutes.
+// A volume can be tied to the zone or the node where it is first used, and the
+// scheduler then keeps its Pod there.
 //
 // This package is not a stable API.
 package storage

@@ -24,6 +24,8 @@ type Status struct {
 	Resizing bool
 	// Node is the node that the volume is attached to, if any.
 	Node string
+	// TiedTo is the only zone or node in which the volume can be attached, if there is one.
+	TiedTo string
 }
 
 // Objects reads and writes the claims and PersistentVolumes of one world. The writes are made only while the API server is up.

@@ -37,7 +37,7 @@ func volumeKey(claim kube.Key) kube.Key { return kube.Key{Name: "pv-" + claim.Na
 func plainVolume(claim kube.Key, status Status) api.Volume {
 	return api.Volume{
 		Meta: kube.Meta{Key: volumeKey(claim)},
-		Spec: api.VolumeSpec{Claim: claim.Name, Size: status.Device}, Status: api.VolumeStatus{Node: status.Node},
+		Spec: api.VolumeSpec{Claim: claim.Name, Size: status.Device, TiedTo: status.TiedTo}, Status: api.VolumeStatus{Node: status.Node},
 	}
 }
 

@@ -65,7 +65,17 @@ func New(server *kube.Server, pool *nodes.Pool, config Config, objects Objects, 
 			s.wake(claim)
 		}
 	})
+	if pool.TiesVolumes() {
+		pool.FollowVolumes(s.homeOf)
+	}
 	return s
+}
+
+func (s *System) homeOf(claim kube.Key) string {
+	if v := s.volumes[claim]; v != nil {
+		return v.home
+	}
+	return ""
 }
 
 // Provision asks for a new volume for a claim that is not dynamic.
@@ -90,6 +100,7 @@ func (s *System) Use(u *User) {
 }
 
 func (s *System) addUser(u *User) {
+	s.volumes[u.Claim].tie(u.Node)
 	users := s.users[u.Claim]
 	users.current = append(users.current, u)
 	if !slices.Contains(users.nodes, u.Node) {
@@ -138,6 +149,9 @@ func (s *System) claimChanged(e kube.Event) {
 	case e.Type == kube.Deleted:
 		delete(s.volumes, key)
 		s.kernel.After(0, v.destroy)
+		if v.home != "" { // its Pod can now run anywhere
+			s.nodes.RetryUnschedulable()
+		}
 	case e.Object.Terminating():
 	case v.device == 0 && claim.Capacity > 0: // it was bound to a volume that already existed
 		v.request, v.device, v.Size = claim.Request, claim.Capacity, claim.Capacity

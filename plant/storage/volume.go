@@ -38,7 +38,9 @@ type Volume struct {
 	// postponedUntil is the time until which a resize was last postponed.
 	postponedUntil sim.Time
 
-	node   string  // that it is attached to
+	node string // that it is attached to
+	// home is the node on which the volume was first used, if that ties it to a place.
+	home   string
 	mounts []*User // the users that have the volume mounted
 	// unusedSince is when the last Pod that used the volume on that node was removed, or Never.
 	unusedSince sim.Time
@@ -151,7 +153,15 @@ func (v *Volume) provisioned() {
 
 func (v *Volume) attached() {
 	v.node = v.firstUser().Node
+	v.tie(v.node)
 	v.publish()
+}
+
+// tie fixes the volume's place at its first use, as a storage class with WaitForFirstConsumer does.
+func (v *Volume) tie(node string) {
+	if v != nil && v.home == "" && v.system.nodes.TiesVolumes() {
+		v.home = node
+	}
 }
 
 func (v *Volume) needsMount() bool {
@@ -220,7 +230,7 @@ func (v *Volume) filesystemGrown() {
 }
 
 func (v *Volume) status() Status {
-	return Status{Device: v.device, Filesystem: v.Size, Resizing: v.target > 0, Node: v.node}
+	return Status{Device: v.device, Filesystem: v.Size, Resizing: v.target > 0, Node: v.node, TiedTo: v.system.nodes.TiedTo(v.home)}
 }
 
 // publish writes the volume's true state to the PersistentVolume and the claim's status.

@@ -99,7 +99,7 @@ func (w *webhook) call(p kube.Permission) kube.Ruling {
 
 // admitUser judges a write that the timeline makes. Such a write takes no time, and is not retried.
 func (w *webhook) admitUser(r kube.Request) error {
-	if r.User != record.User {
+	if r.User != record.User || r.Eviction { // a webhook sees an eviction as another resource
 		return nil
 	}
 	object := cmp.Or(r.New, r.Old)

@@ -83,7 +83,7 @@ func (p *plantColumn) sideOf(span *record.Span, names []string, byName map[strin
 		for _, e := range byName[name] {
 			parent, place := e.At(record.Instant{At: span.From, After: cmp.Or(span.Began, math.MaxInt32)}).Parent, -1
 			if p.hosts != nil {
-				place = slices.IndexFunc(p.hosts.hosts, func(h *host) bool { return h.ref == cmp.Or(parent, e.Ref) })
+				place = slices.IndexFunc(p.hosts.hosts, func(h *host) bool { return h.ref == parent || h.ref == e.Ref })
 			}
 			if place < 0 {
 				s.entities = append(s.entities, e.Ref)

@@ -32,11 +32,38 @@ type host struct {
 	stays  schedule[resident]
 }
 
+// group returns the name of what the host is in, such as a zone, or "".
+func (h *host) group() string {
+	if h.entity == nil {
+		return ""
+	}
+	return h.entity.States[0].Parent.Name
+}
+
+// hasBusyNeighbour reports whether some host of the same group ever holds anything.
+func (h *host) hasBusyNeighbour(stays map[*host][]stay[resident]) bool {
+	for other := range stays { // in any order, since one is enough
+		if other.group() == h.group() {
+			return true
+		}
+	}
+	return false
+}
+
+func (h *host) title() string {
+	if group := h.group(); group != "" {
+		return group + " / " + h.ref.Name
+	}
+	return h.ref.Name
+}
+
 type hostLayout struct {
 	frames  grid
 	gap     float64
 	heading float64
-	inner   groupLayout
+	// gutter is the room at the left of a frame that has no heading, for the name of the host's group.
+	gutter float64
+	inner  groupLayout
 }
 
 const (
@@ -85,13 +112,15 @@ func newHostSection(p *plantColumn, hosts, hosted []resident) *hostSection {
 		}
 		s.isLinked = s.isLinked || p.links.linked[e.Kind] || e.kind.Display == record.AsRows
 	}
+	// When a whole group fails, its idle hosts would take the room of those that matter.
+	s.hosts = slices.DeleteFunc(s.hosts, func(h *host) bool { return h.group() != "" && stays[h] == nil && h.hasBusyNeighbour(stays) })
 	slices.SortStableFunc(s.hosts, func(a, b *host) int {
-		return cmp.Or(cmp.Compare(b.ref.Kind, a.ref.Kind), compareNames(a.ref.Name, b.ref.Name))
+		return cmp.Or(cmp.Compare(b.ref.Kind, a.ref.Kind), compareNames(a.group(), b.group()), compareNames(a.ref.Name, b.ref.Name))
 	})
 	var title float64
 	for _, h := range s.hosts {
 		s.slots = max(s.slots, assignSlots(stays[h]))
-		h.stays, title = newSchedule(stays[h]), max(title, plain(MinTextSize, Ink).width(h.ref.Name))
+		h.stays, title = newSchedule(stays[h]), max(title, plain(MinTextSize, Ink).width(h.title()))
 	}
 	if s.isLinked {
 		s.addColumnLayouts(hosted)
@@ -107,7 +136,7 @@ func newHostSection(p *plantColumn, hosts, hosted []resident) *hostSection {
 
 func (s *hostSection) add(frames grid, gap, heading float64, inner groupLayout) {
 	frames.h = max(heading, hostPadding) + inner.height() + hostPadding
-	s.layouts = append(s.layouts, hostLayout{frames, gap, heading, inner})
+	s.layouts = append(s.layouts, hostLayout{frames: frames, gap: gap, heading: heading, inner: inner})
 }
 
 // addColumnLayouts adds the layouts with one column of cards.
@@ -120,8 +149,17 @@ func (s *hostSection) addColumnLayouts(hosted []resident) {
 		cards.h = shape.height()
 		s.add(frames, cutGap, hostHeading, groupLayout{cards, &shape})
 	}
-	s.add(frames, cutGap-4, 0, groupLayout{cards, &cardShape{}})
-	s.add(frames, cellGap, 0, groupLayout{cards, &cardShape{}})
+	var gutter float64
+	for _, h := range s.hosts {
+		if group := h.group(); group != "" {
+			gutter = max(gutter, min(math.Ceil(plain(smallSize, Ink).width(group))+padding, math.Floor(width/3)))
+		}
+	}
+	cards.w -= gutter
+	for _, gap := range []float64{cutGap - 4, cellGap} {
+		s.add(frames, gap, 0, groupLayout{cards, &cardShape{}})
+		s.layouts[len(s.layouts)-1].gutter = gutter
+	}
 }
 
 // addGridLayouts adds the layouts with a grid of frames. For each form of cell, it takes the fewest columns first.
@@ -205,8 +243,9 @@ func (s *hostSection) drawReport(m *moment, h *host, r Rect) {
 	if s.isLinked {
 		a.ID, a.Description = "report/"+h.ref.Name, h.ref.Name+" reports to the API server."
 		a.Target = &Target{Kind: h.ref.Kind, Name: h.ref.Name, To: record.APIServer}
-		if health := conditionOf(h.entity, m.now).Health; health != record.Healthy {
-			a.Health, a.Dashed, a.Description = health, true, h.ref.Name+" does not report to the API server."
+		// A host that is only being taken out of service still reports.
+		if c := conditionOf(h.entity, m.now); c.Health != record.Healthy && c.Phase != record.Stopping {
+			a.Health, a.Dashed, a.Description = c.Health, true, h.ref.Name+" does not report to the API server."
 		}
 	}
 	a.Path = []Point{{r.X, y}, {trunk, y}, {trunk, end}, {server.right(), end}}
@@ -218,18 +257,21 @@ func (s *hostSection) drawReport(m *moment, h *host, r Rect) {
 
 func (s *hostSection) drawHost(m *moment, h *host, r Rect) {
 	c, l := conditionOf(h.entity, m.now), &s.layout
-	b := Box{ID: h.id, Rect: r, Look: panelLook(c.Health), Health: c.Health, Description: describe(h.ref.Name, c.Words()), Target: targetOf(h.ref)}
+	b := Box{ID: h.id, Rect: r, Look: panelLook(c.Health), Health: c.Health, Description: describe(h.title(), c.Words()), Target: targetOf(h.ref)}
 	b.Radius = min(10, r.H/4)
 	if l.heading > 0 {
 		x, y, width := r.X+padding, r.Y+hostHeading/2+1, r.W-2*padding
-		b.Title = plain(smallSize, toneOf(c.Health, Muted)).line(x, y, width, h.ref.Name)
+		b.Title = plain(smallSize, toneOf(c.Health, Muted)).line(x, y, width, h.title())
 		if used := b.Title.Width() + padding; c.Health != record.Healthy {
 			b.Lines = appendText(nil, flushRight(bold(smallSize, b.Tone).optional(x+used, y, width-used, c.State, c.Short), width-used))
 		}
 	}
+	if l.gutter > 0 {
+		b.Title = plain(smallSize, toneOf(c.Health, Muted)).line(r.X+hostPadding+3, r.midY(), l.gutter-3, h.group())
+	}
 	present, shown := occupants(&h.stays, m.now, l.inner.cells)
-	origin := Point{r.X + hostPadding, r.Y + max(l.heading, hostPadding)}
-	b.Lines = appendText(b.Lines, l.inner.more(origin, r.W-2*hostPadding, len(present)-shown, Muted))
+	origin := Point{r.X + hostPadding + l.gutter, r.Y + max(l.heading, hostPadding)}
+	b.Lines = appendText(b.Lines, l.inner.more(origin, r.W-2*hostPadding-l.gutter, len(present)-shown, Muted))
 	m.add(b)
 	for _, stay := range present[:shown] {
 		cell := l.inner.cell(origin, stay.slot)

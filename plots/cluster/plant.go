@@ -60,6 +60,8 @@ func newPlantColumn(v *View) *plantColumn {
 func (p *plantColumn) addEntities() {
 	l := p.lane
 	byKind, isHost, isHosted := map[string][]resident{}, map[string]bool{}, map[string]bool{}
+	// A kind that hosts are in, such as a zone, has no frames. Each host's frame names the one that it is in.
+	groupsHosts := map[string]bool{}
 	for i := range l.Entities {
 		e := &l.Entities[i]
 		kind := l.EntityKind(e.Kind)
@@ -68,7 +70,11 @@ func (p *plantColumn) addEntities() {
 		}
 		byKind[e.Kind] = append(byKind[e.Kind], resident{e, kind, idOf(e.Ref)})
 		for j := range e.States {
-			if parent := e.States[j].Parent.Kind; parent != "" && parent != e.Kind && kind.Peer == "" {
+			switch parent := e.States[j].Parent.Kind; {
+			case parent == "" || parent == e.Kind || kind.Peer != "":
+			case kind.Hosts:
+				groupsHosts[parent] = true
+			default:
 				isHost[parent], isHosted[e.Kind] = true, true
 			}
 		}
@@ -80,7 +86,7 @@ func (p *plantColumn) addEntities() {
 	place := -1
 	for i := range kinds {
 		switch kind, all := &kinds[i], byKind[kinds[i].Name]; {
-		case len(all) == 0:
+		case len(all) == 0 || groupsHosts[kind.Name]:
 		case isHosted[kind.Name]:
 			hosted = append(hosted, all...)
 			if place < 0 {
@@ -181,5 +187,6 @@ func (p *plantColumn) portOf(m *moment, call *record.Event) (id string, port Poi
 		return g.id, Point{g.area.X, y}, true
 	}
 	c, found := m.cards[record.Ref{Kind: call.Kind, Name: call.Name}]
-	return c.id, Point{c.X, c.Y + min(16, c.H/2)}, found && c.isRow
+	x := min(c.X, c.host.X+hostPadding) // the arrow stops before any text in the host's gutter
+	return c.id, Point{x, c.Y + min(16, c.H/2)}, found && c.isRow
 }

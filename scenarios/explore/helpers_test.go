@@ -9,10 +9,11 @@ import (
 
 const (
 	// pods is the three-minute, three-replica scenario, with a place for its lane.
-	pods     = `{duration: 3m, cluster: {replicas: 1}, timeline: [{at: 10s, set: {replicas: 3}}], controllers: [%s]}`
-	database = `{duration: 3m, cluster: {replicas: 3, storage: 10Gi, synchronous: 1}, clients: {writes: 100/s}, controllers: [%s], timeline: [%s]}`
-	cloud    = `{duration: 3m, plant: {cloud: {provisioned: false}}, controllers: [%s]}`
-	reborn   = `{duration: 3m, cluster: {replicas: 3, storage: 10Gi}, controllers: [%s], timeline: [{at: 10s, deleteCluster: {}}, {at: 20s, createCluster: {}}]}`
+	pods      = `{duration: 3m, cluster: {replicas: 1}, timeline: [{at: 10s, set: {replicas: 3}}], controllers: [%s]}`
+	database  = `{duration: 3m, cluster: {replicas: 3, storage: 10Gi, synchronous: 1}, clients: {writes: 100/s}, controllers: [%s], timeline: [%s]}`
+	drainable = `{duration: 3m, cluster: {replicas: 3, synchronous: 1, spread: required}, plant: {zones: 3, %s}, clients: {writes: 100/s}, controllers: [%s]}`
+	cloud     = `{duration: 3m, plant: {cloud: {provisioned: false}}, controllers: [%s]}`
+	reborn    = `{duration: 3m, cluster: {replicas: 3, storage: 10Gi}, controllers: [%s], timeline: [{at: 10s, deleteCluster: {}}, {at: 20s, createCluster: {}}]}`
 )
 
 func parse(t testing.TB, text string, set ...string) *spec.Scenario {

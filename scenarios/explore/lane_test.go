@@ -31,6 +31,8 @@ func TestFindsTheKnownBugs(t *testing.T) {
 		{"leak", fmt.Sprintf(cloud, "{type: provisioner, once: act-first}"), All(), "no-leaks"},
 		{"time travel", fmt.Sprintf(reborn, "{type: janitor, deleteBy: name}"), All(), "no-lost-volume"},
 		{"split brain", fmt.Sprintf(database, "{type: operator, fencing: false}", ""), All(), "one-primary"},
+		{"a drain that a budget blocks", fmt.Sprintf(drainable, "nodes: 6", "{type: operator, switchover: false}"), All(), "converges"},
+		{"two budgets for one Pod", fmt.Sprintf(drainable, "maintenance: {minAvailable: 2}", "operator"), All(), "no-failed-drain"},
 		{"a bound of its own", `{duration: 3m, cluster: {replicas: 3}, controllers: [level], invariants: {ready: {atLeast: 2}}}`, All(), "ready-bounds"},
 	} {
 		for seed := 1; seed <= 3; seed++ {
@@ -68,6 +70,7 @@ func TestRaisesNoFalseAlarm(t *testing.T) {
 		"level, up and down":    {`{duration: 3m, controllers: [level], timeline: [{at: 10s, every: 40s, set: {replicas: 5}}, {at: 30s, every: 40s, set: {replicas: 2}}]}`, 500},
 		"operator":              {operator(""), 300},
 		"operator, up and down": {operator("{at: 10s, set: {replicas: 5}}, {at: 90s, set: {replicas: 2}}"), 600},
+		"operator, in zones":    {fmt.Sprintf(drainable, "nodes: 6", "operator"), 300},
 		"operator, restarts":    {operator("{at: 10s, set: {parameters: {max_connections: 200}}}"), 100},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 )
 
 func TestTheClusterViewIsLegibleAndHoldsStill(t *testing.T) {
-	for name, generate := range map[string]func(*rapid.T) drawnScenario{"mixed": drawMixture, "faults": draw, "database": drawDatabaseFaults} {
+	for name, generate := range map[string]func(*rapid.T) drawnScenario{"mixed": drawMixture, "faults": draw, "database": drawDatabaseFaults, "maintenance": drawMaintenance} {
 		t.Run(name, rapid.MakeCheck(func(t *rapid.T) {
 			d := generate(t)
 			d.lanes = d.lanes[:1]

@@ -47,7 +47,7 @@ func (d *decoder) checkKindNames(root *tree.Node, s *Scenario) {
 	for i, kind := range d.declared {
 		j := slices.IndexFunc(builtIn, func(k *kube.Kind) bool { return decl.Same(k.Name, kind.Name) })
 		switch {
-		case j < 0:
+		case j < 0 || slices.Contains(api.MaintenanceKinds, builtIn[j]) && !s.Has(api.MaintenancePart):
 		case !slices.Contains(api.Kinds, builtIn[j]) || builtIn[j] == api.Clusters.Kind || builtIn[j] == api.Pods.Kind:
 			d.fail(items[i].Place, kind.Name+" is a built-in name", "choose another name")
 		case !s.NoCluster:

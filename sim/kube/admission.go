@@ -56,6 +56,8 @@ type Request struct {
 	// Verb is VerbCreate, VerbUpdate, VerbPatch or VerbDelete.
 	Verb Verb
 	Part Part
+	// Eviction marks a delete that came through the eviction API.
+	Eviction bool
 	// Old is the stored object, or nil for a create. New is the object as it would be stored, or nil
 	// for a delete. In a create, New has no UID yet, and no name if the server is to generate the name.
 	Old, New *Object

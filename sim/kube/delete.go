@@ -32,6 +32,8 @@ type DeleteOptions struct {
 	// Grace, unless zero, replaces the object's grace period, if the object has one. A second delete can only shorten
 	// the period.
 	Grace time.Duration
+	// Evict makes the delete an eviction, which an admission step may refuse.
+	Evict bool
 }
 
 // Delete removes whatever has a key, or marks it as terminating if it has a
@@ -49,7 +51,7 @@ func (s *Store) DeleteWith(by string, kind *Kind, key Key, o DeleteOptions) (*Ob
 	case o.UID != 0 && o.UID != current.UID, o.ResourceVersion != 0 && o.ResourceVersion != current.ResourceVersion:
 		return nil, ErrConflict
 	}
-	if err := s.admit(Request{User: by, Verb: VerbDelete, Old: current}); err != nil {
+	if err := s.admit(Request{User: by, Verb: VerbDelete, Eviction: o.Evict, Old: current}); err != nil {
 		return nil, err
 	}
 	marked := *current

@@ -55,7 +55,8 @@ func (c *Config) scope(shard int) func(*kube.Object) bool {
 		return nil
 	}
 	return func(o *kube.Object) bool {
-		return c.covers(shard, o.Namespace) && c.Selector.Matches(o.Labels)
+		// An object in no namespace, such as a Node, belongs to no application, so the selector does not apply to it.
+		return o.Namespace == "" || c.covers(shard, o.Namespace) && c.Selector.Matches(o.Labels)
 	}
 }
 

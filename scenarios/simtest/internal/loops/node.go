@@ -48,11 +48,11 @@ func readyCondition(reachable bool, since metav1.Time) corev1.NodeCondition {
 
 func (*podObjects) NodeName(n int) string { return nodeName(n) }
 
-func (p *podObjects) SeedNode(n int) { p.SeedFixture(&nodeFixtures[n-1]) }
+func (p *podObjects) SeedNode(n int, _ string) { p.SeedFixture(&nodeFixtures[n-1]) }
 
 // AddNode adds a Node only for a Pod that some Ready Node would accept, if that Node were not full or ruled out by
 // anti-affinity. So a test that cordons, taints or fails every Node still sees its Pods stay Pending.
-func (p *podObjects) AddNode(n int, pod nodes.Pod) bool {
+func (p *podObjects) AddNode(n int, _ string, pod nodes.Pod) bool {
 	node, spec := newNode(n), podSpec(pod.Object)
 	crowded := slices.ContainsFunc(p.list(nodeKind, kube.Selector{}), func(o *kube.Object) bool { return admits(o, spec) })
 	if !crowded || !suits(node.Labels, nil, spec) || p.takenDomains(pod).include(node.Labels) {
