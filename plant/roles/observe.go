@@ -86,7 +86,7 @@ func (w *watcher) amended() {
 func (w *watcher) show() {
 	text := "has all that it has needed"
 	if len(w.missing) > 0 {
-		text = "may not " + decl.Or(decl.Names(w.missing, func(m *missingPermission) string { return m.Permission.String() }))
+		text = "may not " + decl.Or(decl.Names(w.missing, func(m *missingPermission) string { return m.String() }))
 	}
 	w.lane.Recorder.SetStatus("role", text, len(w.missing) > 0)
 }

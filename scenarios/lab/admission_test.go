@@ -50,6 +50,8 @@ func TestAWatchOutlivesItsPermission(t *testing.T) {
 	if len(created) != 2 {
 		t.Fatalf("Pods were created at %s", times(created))
 	}
+	first, _, _ := strings.Cut(saying(r, "is refused a watch (Forbidden"), " ")
+	equal(t, "the first refusal", first, "6m")
 	// Without a watch, the informer lists again every 30s to 60s.
 	if open, closed := created[0].At.Seconds()-120, created[1].At.Seconds()-600; open > 0.1 || closed < 0.1 || closed > 60 {
 		t.Errorf("it reacted in %gs with the old watch, and in %gs after that had ended", open, closed)

@@ -61,6 +61,7 @@ func (inf *Informer) RenewWatch() {
 	ruling := inf.conn.Screen(kube.Permission{Verb: kube.VerbWatch, Endpoint: kube.Endpoint{Kind: inf.Kind}})
 	if ruling.Err != nil {
 		inf.kernel.SetCause(ruling.Cause)
+		inf.recorder.EmitCause(record.Event{Type: record.Remark, Actor: inf.conn.Name, Text: "is refused a watch (" + ruling.Err.Error() + ")"})
 		inf.Break(inf.retryWait())
 	}
 }
