@@ -93,6 +93,16 @@ func classesOf(shape *plant.Shape) Classes {
 	return set
 }
 
+// ofOptionalParts returns the classes of the parts that only some plants have.
+func ofOptionalParts() (set Classes) {
+	for c := range All().Each() {
+		if part := classes()[c].part; part != nil && !part.Always {
+			set |= Of(c)
+		}
+	}
+	return set
+}
+
 func (c Class) String() string { return classes()[c].Name }
 
 // MarshalText gives the name.

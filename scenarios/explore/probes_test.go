@@ -55,3 +55,15 @@ func TestConnectionStormsNeedADatabase(t *testing.T) {
 		t.Errorf("Pods alone take %v", names)
 	}
 }
+
+func TestTheFaultsOfAnAbsentPartAreIdleOnlyIfAskedFor(t *testing.T) {
+	revoke, err := ParseClasses("revoke")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for asked, want := range map[Classes]Classes{0: 0, revoke | Of(Crash): revoke} {
+		if r := explore(t, fmt.Sprintf(pods, "level"), Options{Trials: 5, Classes: asked}); r.Idle != want {
+			t.Errorf("asked for %v: %v are idle", asked.Names(), r.Idle.Names())
+		}
+	}
+}

@@ -105,6 +105,9 @@ func (s *search) run(subject *Subject) {
 	}
 	singles := s.singles()
 	s.Writes, s.Planned, s.Idle = len(s.writes), 1+len(singles), s.Classes&^s.classes
+	if s.Classes == All() { // nobody asked for the faults of parts that the plant lacks
+		s.Idle &^= ofOptionalParts()
+	}
 	for c := range s.classes.Each() {
 		s.Coverage = append(s.Coverage, Covered{Class: c})
 	}
