@@ -14,7 +14,7 @@ type snapshotPerStep struct{ reconciler }
 func (r snapshotPerStep) Reconcile(ctx *client.Context, key kube.Key) (manager.Result, error) {
 	var done outcome
 	report := func(ctx *client.Context, s snapshot) outcome { return r.status(ctx, s, done.edits) }
-	for _, step := range []func(*client.Context, snapshot) outcome{r.config, r.database, r.volume, r.pod, r.role, r.drain, report} {
+	for _, step := range []func(*client.Context, snapshot) outcome{r.config, r.database, r.volume, r.pod, r.roles, report} {
 		s, err := r.observe(ctx, key)
 		if err != nil {
 			return manager.Result{}, kube.IgnoreNotFound(err)
@@ -25,4 +25,11 @@ func (r snapshotPerStep) Reconcile(ctx *client.Context, key kube.Key) (manager.R
 		done.merge(step(ctx, s))
 	}
 	return manager.Result{RequeueAfter: done.requeueAfter}, done.err
+}
+
+// roles runs the two steps that can change the primary on one snapshot.
+func (r snapshotPerStep) roles(ctx *client.Context, s snapshot) outcome {
+	done := r.role(ctx, s)
+	done.merge(r.drain(ctx, s))
+	return done
 }

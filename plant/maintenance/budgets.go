@@ -19,12 +19,14 @@ type model struct {
 	uncounted map[kube.Key]bool
 	// drainChanged tells the observer of a drain.
 	drainChanged func(*nodes.Drain)
+	// cordonChanged tells the observer that the timeline has cordoned or uncordoned a node.
+	cordonChanged func()
 }
 
 func of(p *plant.Plant) *model { return plant.Model[*model](p) }
 
 func build(p *plant.Plant) {
-	m := &model{server: p.Server, pool: pods.Of(p).Pool, uncounted: map[kube.Key]bool{}, drainChanged: func(*nodes.Drain) {}}
+	m := &model{server: p.Server, pool: pods.Of(p).Pool, uncounted: map[kube.Key]bool{}, drainChanged: func(*nodes.Drain) {}, cordonChanged: func() {}}
 	m.pool.Maintain(m)
 	p.Add(m)
 }
@@ -34,6 +36,7 @@ func (*model) Cordoned(node *kube.Object) bool { return api.Nodes.View(node).Spe
 func (m *model) SetCordon(o *kube.Object, cordoned bool) {
 	node := api.Nodes.View(o)
 	node.Spec.Unschedulable = cordoned
+	m.cordonChanged()
 	_, _ = m.server.Update(record.User, api.Nodes.Object(node), kube.Main) // a webhook that refuses this reports it
 }
 

@@ -39,6 +39,8 @@ type observedDrain struct {
 func observe(o *plant.Observer) any {
 	w := &watcher{lane: o}
 	of(o.Plant).drainChanged = w.changed
+	// An uncordon, or the next node's drain, can come long after its entry fired. The controller needs time to settle then too.
+	of(o.Plant).cordonChanged = func() { o.LastAction = o.Kernel.Now() }
 	o.Plot(draining, 0, 0)
 	o.Unmet = w.unmet
 	o.Routine = func(e kube.Event) bool {

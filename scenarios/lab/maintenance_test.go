@@ -94,7 +94,7 @@ func TestAVolumeKeepsItsPodInItsScope(t *testing.T) {
 	}
 }
 
-// Kubernetes' issue 116978 reports 2 of 9 Pods running when one of three zones can take none.
+// github.com/kubernetes/kubernetes/issues/116978 reports 2 of 9 Pods running when one of three zones can take none.
 func TestARequiredSpreadCountsAZoneThatIsDown(t *testing.T) {
 	for _, nodes := range []string{"enough", "27"} {
 		for spread, want := range map[string]float64{"required": 2, "preferred": 9, "none": 9} {
@@ -215,4 +215,19 @@ func TestAWebhookCanStopACordonButNotAnEviction(t *testing.T) {
 	r := run(t, fmt.Sprintf(text, "Node"))
 	equal(t, "evictions with a webhook on Nodes", metric(r, "evictions"), 0)
 	equal(t, "the drain failed", r.Lanes[0].Violation("no-failed-drain") != nil, true)
+}
+
+func TestALateTurnOfADrainIsNotTheControllersChurn(t *testing.T) {
+	r := run(t, `{duration: 5m, cluster: {replicas: 3}, plant: {nodes: 4, maintenance: {}}, controllers: [operator], timeline: [{at: 30s, drainNode: {target: all, for: 2m}}]}`)
+	equal(t, "evictions", metric(r, "evictions"), 3)
+	equal(t, "broken", strings.Join(r.Lanes[0].Broken(), " "), "")
+}
+
+// github.com/replicatedhq/kURL/issues/817 reports an upgrade that hangs on the budget of a single instance, until the Pod is deleted.
+func TestASingleInstanceUnderABudgetMustBeDeleted(t *testing.T) {
+	const text = "{duration: 1h, cluster: {storage: 10Gi}, plant: {maintenance: {minAvailable: 1}}, controllers: [operator], timeline: [{at: 1m, drainNode: {target: primary, %s}}]}"
+	equal(t, "drainTime with eviction", metric(run(t, fmt.Sprintf(text, "")), "drainTime"), math.Inf(1))
+	r := run(t, fmt.Sprintf(text, "timeout: 0s, onTimeout: delete"))
+	equal(t, "drainTime without", metric(r, "drainTime"), 1)
+	equal(t, "downtime", metric(r, "downtime"), 18) // to stop, detach, attach, mount and start takes 17.1s, and clients retry each second
 }
