@@ -8,6 +8,7 @@ import (
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/record"
 )
 
 // Config is the plant at time zero.
@@ -16,6 +17,8 @@ type Config struct {
 	Fleet
 	Name string
 	Spec api.ClusterSpec
+	// Clock gives the time of day.
+	Clock record.Clock
 	// Kinds are the kinds that the scenario declares. All its lanes share them.
 	Kinds []*kube.Kind
 	// options holds a pointer to each part's options.

@@ -28,6 +28,8 @@ func SpecFields(s *api.ClusterSpec) []decl.Field {
 		decl.Option("pooler", decl.Count(&s.Pooler, 1, 100_000).OrWord("off", func() { s.Pooler = 0 }), "off", "Puts a pooler in front, which serves all clients over this many connections."),
 		decl.Option("certificates", decl.Bool(&s.Certificates), "false", "Asks for TLS certificates, which are plain owned objects."),
 		decl.Option("backup", api.Schedule(&s.Backup).OrWord("off", func() { s.Backup = "" }), "off", "Requests a backup schedule: hourly, daily, weekly or an interval. It is an owned object, from which kopf creates a CronJob."),
+		decl.Section("archive", decl.Mapping(func() []decl.Field { return archiveFields(&s.Archive) }), "Archives the WAL to a bucket, and takes base backups. The bucket starts with one backup, from time 0."),
+		decl.Option("follower", decl.Bool(&s.Follower), "false", "Demotes the primary, and makes every instance follow the remote region. Only the timeline can set it."),
 		decl.Option("image", api.Image(&s.Image), "v1", "The image that the Pods run, if they are not a database. An image that matches plant.missingImages, such as v2-bad, cannot be pulled."),
 	}
 }

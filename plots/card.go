@@ -153,7 +153,9 @@ func (p *cardPage) labelled(l *Listing, word string, color theme.Color) {
 	}
 }
 
-func codeLines(code string) []string { return strings.Split(strings.ReplaceAll(code, "\t", "  "), "\n") }
+func codeLines(code string) []string {
+	return strings.Split(strings.ReplaceAll(code, "\t", "  "), "\n")
+}
 
 // listing draws code on a panel, with an edge in a colour unless that is zero.
 func (p *cardPage) listing(code string, edge theme.Color) {

@@ -25,7 +25,7 @@ var course = []string{
 	"garbage-collection", "finalizer", "time-travel",
 	"leaked-resource", "external-drift", "saga", "circuit-breaker",
 	"dependencies", "rolling-update", "gitops-drift", "controllers-fight", "cron-backup",
-	"node-drain", "probe-loop", "zone-outage", "missing-rbac",
+	"wal-archive", "point-in-time", "node-drain", "probe-loop", "zone-outage", "region-failover", "missing-rbac",
 	"alerts", "workers", "fleet",
 }
 

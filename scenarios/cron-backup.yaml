@@ -31,7 +31,8 @@ lesson: |
   works even if the operator is wrong.
 
   ## Next
-  `node-drain`: what does routine maintenance of a node do to a database?
+  `wal-archive`: what a backup needs besides a schedule, and what happens when
+  that is down.
 duration: 85m
 signal: backupAge
 

@@ -28,7 +28,7 @@ lesson: |
   synchronous instances: one zone has two of them, and the third cannot commit alone.
 
   ## Next
-  `missing-rbac`: an upgrade that breaks nothing until the disk must grow.
+  `region-failover`: what if the whole region goes?
 duration: 20m
 
 cluster:

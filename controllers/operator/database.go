@@ -54,7 +54,7 @@ func (r *operator) configure(ctx *client.Context, in instance, want api.Paramete
 
 func (r *operator) restart(ctx *client.Context, s snapshot, in instance) outcome {
 	switch {
-	case !s.isPrimary(in):
+	case !s.isPrimary(in) || s.Spec.Follower:
 		return result(r.run(ctx, in, api.Command{Verb: api.Restart}))
 	case s.settled() && r.rollout.handsOver(s):
 		return s.enter(api.Electing, planned)

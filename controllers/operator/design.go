@@ -20,8 +20,10 @@ const longestBackoff = "10s"
 // built.
 type operator struct {
 	tuning
-	db    api.Database
-	disks *collector.Disks
+	db api.Database
+	// archive is nil if the plant has no bucket.
+	archive api.Archive
+	disks   *collector.Disks
 
 	clusters, liveClusters api.ClusterClient
 	pods, livePods         api.PodClient
@@ -99,6 +101,7 @@ func (d *Design) Role() api.Role {
 func (d *Design) Setup(m *manager.Manager, sensors api.Sensors) {
 	r := d.operator(m, sensors.Database())
 	r.drainable = sensors.HasMaintenance()
+	r.archive = sensors.Archive()
 	c := m.Reconcile(d.variant(r), d.options).
 		For(api.Clusters.Kind).
 		Owns(api.Pods.Kind).Owns(api.Claims.Kind).Owns(api.ConfigMaps.Kind).Owns(api.Services.Kind).
@@ -156,7 +159,7 @@ func (d *Design) Loop() controllers.Loop {
 	if d.snapshotPerStep {
 		loop.Decides = "reads again before each step"
 	}
-	files := []string{"reconcile", "snapshot", "role", "election", "database", "rollout", "upgrade", "volume", "pod", "config", "status", "adopt", "drain"}
+	files := []string{"reconcile", "snapshot", "role", "election", "database", "rollout", "upgrade", "volume", "pod", "config", "status", "adopt", "drain", "archive", "follower"}
 	for _, m := range []struct {
 		made bool
 		file string

@@ -13,8 +13,11 @@ type snapshotPerStep struct{ reconciler }
 
 func (r snapshotPerStep) Reconcile(ctx *client.Context, key kube.Key) (manager.Result, error) {
 	var done outcome
-	report := func(ctx *client.Context, s snapshot) outcome { return r.status(ctx, s, done.edits) }
-	for _, step := range []func(*client.Context, snapshot) outcome{r.config, r.database, r.volume, r.pod, r.roles, report} {
+	last := func(ctx *client.Context, s snapshot) outcome {
+		done.merge(r.backup(ctx, s))
+		return r.status(ctx, s, done.edits)
+	}
+	for _, step := range []func(*client.Context, snapshot) outcome{r.config, r.database, r.volume, r.pod, r.roles, last} {
 		s, err := r.observe(ctx, key)
 		if err != nil {
 			return manager.Result{}, kube.IgnoreNotFound(err)
@@ -22,7 +25,8 @@ func (r snapshotPerStep) Reconcile(ctx *client.Context, key kube.Key) (manager.R
 		if s.isNew() {
 			return manager.Result{}, r.adopt(ctx, s)
 		}
-		done.merge(step(ctx, s))
+		result := step(ctx, s)
+		done.merge(result)
 	}
 	return manager.Result{RequeueAfter: done.requeueAfter}, done.err
 }

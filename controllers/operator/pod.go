@@ -103,8 +103,10 @@ func (r *operator) forceDelete(ctx *client.Context, s snapshot, in instance) out
 // retire deletes the claim of an instance that was scaled away. It drops the replication slot
 // first, which fails if the instance is still streaming from a node that was considered lost.
 func (r *operator) retire(ctx *client.Context, s snapshot, in instance) error {
-	if err := r.run(ctx, s.primary(), api.Command{Verb: api.DropSlot, Instance: in.name}); err != nil {
-		return err
+	if !s.Spec.Follower { // a follower has no slots
+		if err := r.run(ctx, s.primary(), api.Command{Verb: api.DropSlot, Instance: in.name}); err != nil {
+			return err
+		}
 	}
 	return kube.IgnoreNotFound(r.claims.Delete(ctx, in.claim.Key))
 }

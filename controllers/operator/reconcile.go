@@ -30,6 +30,7 @@ func (r reconciler) Reconcile(ctx *client.Context, key kube.Key) (manager.Result
 	done.merge(r.pod(ctx, s))
 	done.merge(r.role(ctx, s))
 	done.merge(r.drain(ctx, s))
+	done.merge(r.backup(ctx, s))
 	done.merge(r.status(ctx, s, done.edits))
 	return manager.Result{RequeueAfter: done.requeueAfter}, done.err
 }
@@ -37,7 +38,7 @@ func (r reconciler) Reconcile(ctx *client.Context, key kube.Key) (manager.Result
 // database upgrades Postgres if the spec asks for a newer version, and otherwise applies the
 // spec's parameters.
 func (r reconciler) database(ctx *client.Context, s snapshot) outcome {
-	if s.needsUpgrade() {
+	if s.needsUpgrade() && !s.Spec.Follower {
 		return r.upgrade(ctx, s)
 	}
 	done := r.parameters(ctx, s)
@@ -60,6 +61,7 @@ type steps interface {
 	pod(ctx *client.Context, s snapshot) outcome
 	role(ctx *client.Context, s snapshot) outcome
 	drain(ctx *client.Context, s snapshot) outcome
+	backup(ctx *client.Context, s snapshot) outcome
 	status(ctx *client.Context, s snapshot, edits []statusEdit) outcome
 }
 

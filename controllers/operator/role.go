@@ -30,6 +30,10 @@ func (r *operator) role(ctx *client.Context, s snapshot) outcome {
 		return outcome{}
 	case s.Status.Primary == "":
 		return r.bootstrap(ctx, s)
+	case s.Spec.Follower:
+		return r.followRemote(ctx, s)
+	case s.returnsHome():
+		return s.enter(api.Electing, planned)
 	case phase == api.Electing:
 		return r.elect(ctx, s)
 	case phase == api.Promoting:
@@ -90,7 +94,7 @@ func (r *operator) suspect(ctx *client.Context, s snapshot) outcome {
 // failover would not fix. If its disk is full, the standbys have to store the same data.
 func (s snapshot) failoverWouldNotHelp() bool {
 	primary, restarted := s.primary(), time.Duration(s.Status.RestartedAt)
-	return s.Status.UpgradingTo != 0 || primary.Held || !primary.Up && primary.Trouble == api.DiskFull ||
+	return s.Status.UpgradingTo != 0 || primary.Held || s.needsRestore() && primary.answered || !primary.Up && primary.Trouble == api.DiskFull ||
 		primary.answered && restarted > 0 && s.now < restarted+startLimit
 }
 
@@ -202,7 +206,8 @@ var errStale = errors.New("the cache is behind the cluster")
 // names the old primary, so acting on it would demote the new one.
 func (r *operator) confirm(ctx *client.Context, s snapshot) error {
 	current, err := r.liveClusters.Get(ctx, s.Key)
-	if err == nil && (current.Status.Primary != s.Status.Primary || current.Status.Failover != s.Status.Failover || current.Status.RestartedAt != s.Status.RestartedAt) {
+	if err == nil && (current.Status.Primary != s.Status.Primary || current.Status.Failover != s.Status.Failover || current.Status.RestartedAt != s.Status.RestartedAt ||
+		current.Status.RestoreEnded != s.Status.RestoreEnded || current.Spec.Follower != s.Spec.Follower) {
 		return errStale
 	}
 	return err

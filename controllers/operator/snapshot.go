@@ -142,9 +142,10 @@ func (s snapshot) wanted(in instance) bool {
 	return in.ordinal < s.Spec.Replicas || s.isPrimary(in) && s.Spec.Replicas > 0
 }
 
-// settled reports whether the primary is healthy and no failover is in progress.
+// settled reports whether the primary is healthy and no failover is in progress. In a follower, that instance is a standby.
 func (s snapshot) settled() bool {
-	return s.Status.Failover.Phase == api.Steady && s.primary().isWorkingPrimary()
+	primary := s.primary()
+	return s.Status.Failover.Phase == api.Steady && (primary.isWorkingPrimary() || s.Spec.Follower && primary.isStandby())
 }
 
 // isWorkingPrimary reports whether the instance takes writes, or would if the status allowed

@@ -32,6 +32,7 @@ func (r *operator) status(ctx *client.Context, s snapshot, edits []statusEdit) o
 		Configured: api.Unless(s.drift()),
 		Observed:   api.Unless(s.sensorFailure()),
 		DiskSpace:  api.Unless(s.diskPressure(r.growth.Threshold)),
+		Archiving:  status.Conditions.Archiving, Restored: status.Conditions.Restored,
 	}
 	if status == s.Status {
 		return outcome{} // a needless write would trigger another reconcile
@@ -43,6 +44,9 @@ func (r *operator) status(ctx *client.Context, s snapshot, edits []statusEdit) o
 // reconcile.
 
 func (s snapshot) unreadyReason() string {
+	if s.needsRestore() {
+		return "a restore has not ended"
+	}
 	if s.Spec.Replicas > 0 && !s.settled() {
 		return "there is no primary"
 	}

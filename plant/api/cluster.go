@@ -43,6 +43,11 @@ type ClusterSpec struct {
 
 	// Spread is given to each new Pod. It applies in any plant that has zones.
 	Spread Spread `json:"spread,omitempty"`
+
+	Archive ArchiveSpec `json:"archive,omitzero"`
+	Restore RestoreSpec `json:"restore,omitzero"`
+	// Follower makes every instance a standby of the remote region.
+	Follower bool `json:"follower,omitempty"`
 }
 
 // ClusterStatus is a controller's last report, and the only state of a controller that
@@ -68,9 +73,11 @@ type ClusterStatus struct {
 	Version     int `json:"version,omitempty"`
 	Synchronous int `json:"synchronous,omitempty"`
 	// UpgradingTo is the version of an upgrade that has begun and not ended.
-	UpgradingTo int        `json:"upgradingTo,omitempty"`
-	Conditions  Conditions `json:"conditions,omitzero"`
-	Rollout     Rollout    `json:"rollout,omitzero"`
+	UpgradingTo int `json:"upgradingTo,omitempty"`
+	// RestoreEnded is the RequestedAt of the last restore that has succeeded or failed.
+	RestoreEnded record.Time `json:"restoreEnded,omitempty"`
+	Conditions   Conditions  `json:"conditions,omitzero"`
+	Rollout      Rollout     `json:"rollout,omitzero"`
 
 	Cloud *CloudStatus `json:"cloud,omitempty"`
 }
@@ -140,7 +147,8 @@ var Clusters = kube.Define("PostgresCluster", kube.Traits[ClusterSpec, ClusterSt
 	},
 	Notable: func(before, after ClusterStatus) bool {
 		return before.Failover.Phase != after.Failover.Phase || before.Failover.Lacks != after.Failover.Lacks || before.Primary != after.Primary ||
-			before.UpgradingTo < after.UpgradingTo || before.RestartedAt < after.RestartedAt || before.InCloud().steps() != after.InCloud().steps()
+			before.UpgradingTo < after.UpgradingTo || before.RestartedAt < after.RestartedAt || before.Conditions.Restored != after.Conditions.Restored ||
+			before.InCloud().steps() != after.InCloud().steps()
 	},
 	Describe: func(before, after Cluster) string {
 		if before.Spec != after.Spec {
@@ -175,6 +183,14 @@ func (s ClusterSpec) changesFrom(old ClusterSpec) changes {
 	c.add("pooler", fmt.Sprint(old.Pooler), fmt.Sprint(s.Pooler))
 	c.add("certificates", fmt.Sprint(old.Certificates), fmt.Sprint(s.Certificates))
 	c.add("backup", fmt.Sprintf("%q", old.Backup), fmt.Sprintf("%q", s.Backup))
+	c.add("archive.enabled", fmt.Sprint(old.Archive.Enabled), fmt.Sprint(s.Archive.Enabled))
+	c.add("archive.schedule", fmt.Sprintf("%q", old.Archive.Schedule), fmt.Sprintf("%q", s.Archive.Schedule))
+	c.add("archive.retention", fmt.Sprint(old.Archive.Retention), fmt.Sprint(s.Archive.Retention))
+	c.add("archive.timeout", old.Archive.Timeout.String(), s.Archive.Timeout.String())
+	c.add("follower", fmt.Sprint(old.Follower), fmt.Sprint(s.Follower))
+	if s.Restore != old.Restore {
+		c = append(c, "a restore is requested")
+	}
 	return append(c, s.Parameters.ChangesFrom(old.Parameters)...)
 }
 

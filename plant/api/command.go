@@ -29,9 +29,13 @@ const (
 	Upgrade Verb = "upgrade" // slow: run pg_upgrade --link into the new directory
 	Swap    Verb = "swap"    // replace the old directory with the new one
 	Discard Verb = "discard" // remove the new directory, and enable the old one again
+
+	// These two are sent through an [Archive].
+	TakeBackup Verb = "backup"
+	Restore    Verb = "restore" // slow
 )
 
-// Verbs lists every verb.
+// Verbs lists the verbs that a [Database] takes.
 var Verbs = []Verb{Configure, Reload, Restart, Stop, Start, Promote, Demote, Follow, Rewind, Clone, ResumeReplay, DropSlot, Prepare, Upgrade, Swap, Discard}
 
 // Command is a verb with its arguments.

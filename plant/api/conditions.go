@@ -15,6 +15,9 @@ type Conditions struct {
 	Observed Condition
 	// DiskSpace means that every disk is below the threshold.
 	DiskSpace Condition
+	// Archiving means that WAL reaches the bucket, and Restored that the last restore has succeeded. A cluster has
+	// them only if it is archived, or has been asked to restore.
+	Archiving, Restored Condition
 }
 
 // Condition is either true, or has a message that says why it is false.
@@ -27,7 +30,7 @@ type Condition struct {
 func Unless(problem string) Condition { return Condition{problem == "", problem} }
 
 // AllTrue are the conditions of a healthy cluster.
-var AllTrue = Conditions{Unless(""), Unless(""), Unless(""), Unless("")}
+var AllTrue = Conditions{Ready: Unless(""), Configured: Unless(""), Observed: Unless(""), DiskSpace: Unless("")}
 
 // NamedCondition is a condition as Kubernetes lists it.
 type NamedCondition struct {
@@ -43,23 +46,30 @@ func (c Conditions) list() []NamedCondition {
 		}
 		return NamedCondition{name, "False", c.Message}
 	}
-	return []NamedCondition{named("Ready", c.Ready), named("Configured", c.Configured), named("Observed", c.Observed), named("DiskSpace", c.DiskSpace)}
+	return []NamedCondition{
+		named("Ready", c.Ready), named("Configured", c.Configured), named("Observed", c.Observed), named("DiskSpace", c.DiskSpace),
+		named("Archiving", c.Archiving), named("Restored", c.Restored),
+	}
 }
 
 // Written returns the conditions that a controller has set.
-func (c Conditions) Written() []NamedCondition {
-	return slices.DeleteFunc(c.list(), func(n NamedCondition) bool { return n.Status == "False" && n.Message == "" })
-}
+func (c Conditions) Written() []NamedCondition { return slices.DeleteFunc(c.list(), isUnset) }
+
+func isUnset(n NamedCondition) bool { return n.Status == "False" && n.Message == "" }
 
 // MarshalJSON writes a list, as Kubernetes does.
-func (c Conditions) MarshalJSON() ([]byte, error) { return json.Marshal(c.list()) }
+func (c Conditions) MarshalJSON() ([]byte, error) {
+	const always = 4 // the others are listed only if they are set
+	list := c.list()
+	return json.Marshal(append(list[:always:always], slices.DeleteFunc(list[always:], isUnset)...))
+}
 
 // describeChanges describes the first condition that has changed.
 func (c Conditions) describeChanges(old Conditions) []string {
 	before := old.list()
 	for i, now := range c.list() {
 		switch {
-		case now == before[i]:
+		case now == before[i], isUnset(now):
 		case now.Message == "":
 			return []string{now.Type}
 		default:

@@ -95,6 +95,7 @@ const (
 	WALGone        Trouble = "the primary no longer has the WAL that it needs"
 	Foreign        Trouble = "its data is from another database system"
 	Disabled       Trouble = "pg_upgrade has disabled its old data directory"
+	TargetMissed   Trouble = "its recovery ended before the target"
 	NoSuchUpstream Trouble = "nothing answers at the primary's address"
 )
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/plant/access"
+	"github.com/loopsim/loopsim/plant/archive"
 	"github.com/loopsim/loopsim/plant/cloud"
 	"github.com/loopsim/loopsim/plant/clusters"
 	"github.com/loopsim/loopsim/plant/cron"
@@ -22,6 +23,7 @@ import (
 	"github.com/loopsim/loopsim/plant/postgres"
 	"github.com/loopsim/loopsim/plant/probes"
 	"github.com/loopsim/loopsim/plant/processes"
+	"github.com/loopsim/loopsim/plant/regions"
 	"github.com/loopsim/loopsim/plant/reports"
 	"github.com/loopsim/loopsim/plant/roles"
 	"github.com/loopsim/loopsim/plant/rollouts"
@@ -39,6 +41,8 @@ var All = plant.List{
 	storage.Part,
 	traffic.ScalingPart,
 	postgres.Part,
+	archive.Part,
+	regions.Part,
 	traffic.Part,
 	maintenance.Part,
 	maintenance.ZonesPart,

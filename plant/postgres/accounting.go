@@ -150,5 +150,8 @@ func (c *Cluster) trimHistory() {
 			oldest = min(oldest, shared)
 		}
 	}
+	if c.archive != nil {
+		oldest = min(oldest, c.archive.oldestNeeded(t))
+	}
 	t.trimHistory(oldest)
 }

@@ -181,7 +181,7 @@ func (in *instance) usage() api.Disk {
 func (c *Cluster) appendDisks(disks []api.Disk) []api.Disk {
 	c.advance()
 	for _, in := range c.instances {
-		if in.present() && c.instanceNamed(in.name) == in {
+		if in.present() && in.isLocal() && c.instanceNamed(in.name) == in {
 			disks = append(disks, in.usage())
 		}
 	}
@@ -192,7 +192,7 @@ func (c *Cluster) appendDisks(disks []api.Disk) []api.Disk {
 func (g *Agents) appendPulses(pulses []api.HealthSummary, c *Cluster) []api.HealthSummary {
 	c.advance()
 	for _, in := range c.instances {
-		if answering, _ := g.reach(c.instanceNamed(in.name)); answering == in && !in.refusesAgent() {
+		if answering, _ := g.reach(c.instanceNamed(in.name)); answering == in && in.isLocal() && !in.refusesAgent() {
 			pulses = append(pulses, api.HealthSummary{Instance: in.name, State: in.basicHealth().State()})
 		}
 	}

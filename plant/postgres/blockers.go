@@ -72,7 +72,7 @@ func (c *Cluster) ClientBlocker() Blocker {
 	if route.accepts() && route.refusesInserts() {
 		return diskFull(route)
 	}
-	if !route.accepts() || !c.pool.Alive(route.node) {
+	if !route.accepts() || !c.alive(route.node) {
 		return c.primaryBlocker()
 	}
 	if cause, cut := c.cuts.Between(network.Clients, route.node); cut {
@@ -102,13 +102,27 @@ func diskFull(in *instance) Blocker {
 
 // primaryBlocker is ClientBlocker, for when the Service leads to no primary.
 func (c *Cluster) primaryBlocker() Blocker {
+	if b, found := c.restoreBlocker(); found {
+		return b
+	}
+	if b, found := c.regionBlocker(); found {
+		return b
+	}
+	if in := c.find(func(in *instance) bool { return in.trouble == api.TargetMissed }); in != nil && in.name == c.primaryName {
+		return blocker("restore-failed", in.name, "the restore had erased the data of "+in.name+", and the archive ended before its target").trouble(c.archive.failure)
+	}
+	if len(c.disks) > 0 && !slices.ContainsFunc(c.disks, func(d *disk) bool { return !d.wiped || d.timeline != nil }) {
+		return blocker("no-data", "the disks", "no instance had any data, and no restore was running").trouble(c.lossCause)
+	}
 	if in := c.find(func(in *instance) bool { return in.task.verb == api.Promote }); in != nil {
 		if in.backlog() > 0 {
 			return blocker("replay-backlog", in.name, in.name+" was replaying its backlog of WAL, which a promotion must finish").trouble(in.cause)
 		}
 		return blocker("promoting", in.name, in.name+" was being promoted").routine()
 	}
-	if in := c.find(func(in *instance) bool { return in.accepts() && in.disk.timeline.serial >= c.current.serial }); in != nil {
+	if in := c.find(func(in *instance) bool {
+		return in.accepts() && in.isLocal() && in.disk.timeline.serial >= c.current.serial
+	}); in != nil {
 		if api.Services.View(c.server.Get(api.Services.Kind, api.PrimaryService(c.object(), in.name).Key)).Spec == api.PrimaryService(c.object(), in.name).Spec {
 			if in.container.AwaitsProbe() {
 				return startOf(in.name)
@@ -121,15 +135,15 @@ func (c *Cluster) primaryBlocker() Blocker {
 	switch {
 	case len(c.instances) == 1 && c.spec().Replicas == 1 && (in == nil || !in.up && in.trouble == "" && (in.disk == nil || !in.disk.held)):
 		return startOf(c.primaryName) // whatever the controller thinks, there is nothing to promote
-	case in != nil && in.disk != nil && in.disk.held && !c.pool.Alive(in.node):
-		return blocker("upgrade-node", in.node, in.name+" was stopped for an upgrade, and its node was dead").trouble(c.pool.LastFailure(in.node))
-	case failover.Lacks != "" && (in == nil || !c.pool.Alive(in.node)) && c.find((*instance).present) == nil:
+	case in != nil && in.disk != nil && in.disk.held && !c.alive(in.node):
+		return blocker("upgrade-node", in.node, in.name+" was stopped for an upgrade, and its node was dead").trouble(c.lastFailure(in.node))
+	case failover.Lacks != "" && (in == nil || !c.alive(in.node)) && c.find(func(in *instance) bool { return in.isLocal() && in.present() }) == nil:
 		return startOf(c.primaryName) // no instance is running, so the controller has nothing to wait for but Pods
 	case failover.Lacks != "":
 		return blocker("quorum", "the failover", "the failover waited for "+failover.Lacks).by(ByController)
 	case failover.Phase == api.Electing || failover.Phase == api.Promoting:
 		return blocker("deciding", "the failover", "the controller was fencing the old primary and choosing a new one").by(ByController)
-	case in == nil || in.disk == nil || in.disk.standby || !c.pool.Alive(in.node):
+	case in == nil || in.disk == nil || in.disk.standby || !c.alive(in.node):
 		return c.lostPrimaryBlocker(in)
 	case in.up && in.cutOff():
 		return blocker("fenced", in.name, in.name+" could not reach the API server to renew its Lease, so it accepted no writes").trouble(in.cause)
@@ -158,7 +172,7 @@ func startOf(name string) Blocker {
 
 // lostPrimaryBlocker is for a primary that is gone, or on a dead node. Only a standby can be promoted.
 func (c *Cluster) lostPrimaryBlocker(in *instance) Blocker {
-	restarting := in != nil && in.disk == nil && c.pool.Alive(in.node)
+	restarting := in != nil && in.disk == nil && c.alive(in.node)
 	if restarting || !slices.ContainsFunc(c.instances, (*instance).isStandby) {
 		return startOf(c.primaryName)
 	}
@@ -172,10 +186,11 @@ const OffSpec = "off-spec"
 func (c *Cluster) SpecBlocker() Blocker {
 	for _, in := range c.instances {
 		switch role, state, unhealthy := in.describe(); {
+		case in.isRemote():
 		case in.volumeHold().Known():
 			return Blocker{Hold: in.volumeHold()}
 		case in.healthy():
-		case in.task.verb != "" || in.disk == nil && c.pool.Alive(in.node) || role == roleStandby && in.flowing && !in.paused:
+		case in.task.verb != "" || in.disk == nil && c.alive(in.node) || role == roleStandby && in.flowing && !in.paused:
 			b := blocker("instance-"+string(in.task.verb), in.name, fmt.Sprintf("%s was not ready (%s)", in.name, state))
 			b.Trouble, b.Cause = unhealthy, in.cause
 			return b

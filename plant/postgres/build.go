@@ -28,6 +28,7 @@ func attach(p *plant.Plant) {
 func copySpec(to, from *api.ClusterSpec) {
 	spec := *from
 	spec.Image, spec.Secret = to.Image, to.Secret
+	spec.Archive, spec.Follower = to.Archive, to.Follower
 	*to = spec
 }
 

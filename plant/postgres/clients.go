@@ -73,7 +73,7 @@ func (c *Cluster) dropsConnection(a *alarm, g *clientGroup, route *instance, fir
 	if !c.reaches(network.Clients, g.at.node) {
 		if !g.silent {
 			cause, _ := c.cuts.Between(network.Clients, g.at.node)
-			g.silent, g.silentSince, c.clientCause = true, a.now, cmp.Or(cause, c.pool.LastFailure(g.at.node))
+			g.silent, g.silentSince, c.clientCause = true, a.now, cmp.Or(cause, c.lastFailure(g.at.node))
 		}
 		return a.dueAfter(g.silentSince, config.Timeout)
 	}
@@ -136,7 +136,7 @@ func (in *instance) planWrites(a *alarm, load Load) {
 	in.admitClients(load)
 	in.quorum = in.quorum[:0]
 	for _, standby := range c.instances {
-		if standby.source == in && standby.flowing && standby.caughtUp && (!in.settings.RemoteApply || !standby.paused) {
+		if standby.source == in && standby.isLocal() && standby.flowing && standby.caughtUp && (!in.settings.RemoteApply || !standby.paused) {
 			in.quorum = append(in.quorum, standby)
 		}
 	}

@@ -46,6 +46,10 @@ type Cluster struct {
 	// These are the last events that changed the route, the load, the clients' connections and the lost data.
 	routeCause, loadCause, clientCause, lossCause sim.Cause
 
+	// archive and remote are nil unless the plant has those parts.
+	archive *archiving
+	remote  *remoteHost
+
 	accounting
 	incidentCauses
 	display
@@ -78,15 +82,19 @@ func (c *Cluster) causeOf(name string) sim.Cause {
 	return c.trigger
 }
 
-// route returns the instance that the Service routes to, or nil.
+// route returns the instance that the Service routes to, or nil. Once the clients have been redirected to the
+// remote region, it is the instance there.
 func (c *Cluster) route() *instance {
+	if c.remote != nil && c.remote.serving {
+		return c.remote.instance
+	}
 	return c.inPod(c.service.Endpoint)
 }
 
 // reaches reports whether packets get from a network location to a node.
 func (c *Cluster) reaches(from, node string) bool {
 	_, cut := c.cuts.Between(from, node)
-	return !cut && c.pool.Alive(node)
+	return !cut && c.alive(node)
 }
 
 // emit records an event with its cause.
@@ -156,6 +164,9 @@ func (c *Cluster) recompute() {
 
 // connect updates each instance's role and connections.
 func (c *Cluster) connect(a *alarm) {
+	if c.remote != nil {
+		c.remote.update(a)
+	}
 	c.each((*instance).updateShortage, a, func(in *instance) bool { return in.disk != nil })
 	c.each((*instance).updateTask, a, func(in *instance) bool { return in.disk != nil })
 	c.each((*instance).updateLease, a, func(*instance) bool { return true })
@@ -168,6 +179,10 @@ func (c *Cluster) connect(a *alarm) {
 func (c *Cluster) plan(a *alarm) {
 	load := c.load()
 	c.each(func(in *instance, a *alarm) { in.planWrites(a, load) }, a, (*instance).isPrimary)
+	if c.archive != nil {
+		c.updateBackup(a)
+		c.each((*instance).planArchiver, a, (*instance).isPrimary)
+	}
 	c.each((*instance).planStream, a, (*instance).isStandby)
 	c.each((*instance).planDisk, a, func(in *instance) bool { return in.up })
 	for _, in := range c.instances {

@@ -12,21 +12,24 @@ import (
 
 // These are the errors with which Postgres and its tools refuse a command.
 var (
-	errBusy       = errors.New("another command is still running")
-	errNoData     = errors.New("there is no data directory")
-	errDown       = errors.New("the server is not running")
-	errRunning    = errors.New("the server is still running")
-	errNotStandby = errors.New("the server is not in standby mode")
-	errNotPrimary = errors.New("the server is in standby mode")
-	errPaused     = errors.New("recovery is paused, and the server has shut down")
-	errNoRewind   = errors.New("pg_rewind needs checksums or wal_log_hints")
-	errNoSource   = errors.New("the source server cannot be reached")
-	errSlotActive = errors.New("the slot is active")
-	errExists     = errors.New("the new data directory exists, and is not empty")
-	errNotFresh   = errors.New("the new data directory is missing, or has been used")
-	errNotDone    = errors.New("there is no upgraded data directory")
-	errInvalid    = errors.New("max_connections must be above superuser_reserved_connections")
-	errUnknown    = errors.New("there is no such command")
+	errBusy        = errors.New("another command is still running")
+	errNoData      = errors.New("there is no data directory")
+	errDown        = errors.New("the server is not running")
+	errRunning     = errors.New("the server is still running")
+	errNotStandby  = errors.New("the server is not in standby mode")
+	errNotPrimary  = errors.New("the server is in standby mode")
+	errPaused      = errors.New("recovery is paused, and the server has shut down")
+	errNoRewind    = errors.New("pg_rewind needs checksums or wal_log_hints")
+	errNoSource    = errors.New("the source server cannot be reached")
+	errSlotActive  = errors.New("the slot is active")
+	errExists      = errors.New("the new data directory exists, and is not empty")
+	errNotFresh    = errors.New("the new data directory is missing, or has been used")
+	errNotDone     = errors.New("there is no upgraded data directory")
+	errInvalid     = errors.New("max_connections must be above superuser_reserved_connections")
+	errNoBucket    = errors.New("the bucket cannot be reached")
+	errNoBackup    = errors.New("no base backup ended before the target")
+	errNoArchiving = errors.New("archiving is off")
+	errUnknown     = errors.New("there is no such command")
 )
 
 // execute executes a command, or returns the error with which it is refused.
@@ -51,7 +54,7 @@ func (in *instance) execute(cmd api.Command) error {
 		return in.reload()
 	case api.Restart, api.Start, api.Stop:
 		// Starting a running server does nothing, and a restart does not start a server that was stopped on purpose.
-		if running := in.cluster.pool.Running(in.pod.UID); cmd.Verb != api.Start || !running {
+		if running := in.running(); cmd.Verb != api.Start || !running {
 			d.held = cmd.Verb == api.Stop || cmd.Verb == api.Restart && d.held
 			in.container.Restart()
 			in.restarting = cmd.Verb == api.Restart
@@ -105,7 +108,7 @@ func (in *instance) executeOnStandby(cmd api.Command) error {
 		in.disconnect()
 		// The timeline number is assigned now, so that a later promotion always gets a higher number.
 		c.lastNumber++
-		c.notePromoteCommand()
+		c.notePromoteCommand(in)
 		in.task = task{verb: api.Promote, due: sim.Never, cause: c.kernel.Cause(), number: c.lastNumber}
 		if _, rate := in.streamLimits(true); in.backlog() >= rate { // a second's work or more
 			in.emit("", in.task.cause, fmt.Sprintf("must first replay %s of WAL, at %s/s", decl.RoundSize(in.backlog()), decl.RoundSize(rate)))
@@ -157,7 +160,7 @@ func (in *instance) upgrade(cmd api.Command) error {
 		return errExists
 	case cmd.Verb == api.Prepare:
 		d.stage, d.nextVersion = api.Prepared, cmd.Version
-	case c.pool.Running(in.pod.UID):
+	case in.running():
 		return errRunning
 	case cmd.Verb == api.Upgrade && d.stage != api.Prepared:
 		return errNotFresh

@@ -48,6 +48,9 @@ type directory struct {
 	nextVersion          int
 	// disabled means that pg_upgrade has renamed pg_control, so that Postgres cannot start here.
 	disabled bool
+	archiver archiver
+	// padding is the space that segments which were closed early take, beyond the WAL that is kept anyway.
+	padding float64
 	// shortage lasts from when the disk fills until there is room.
 	shortage shortage
 	redo
@@ -96,7 +99,7 @@ func (d *disk) wanted() line {
 		return line{}
 	}
 	tables, wal := d.timeline.pointAt(d.replayed.pos), d.wal()
-	return line{tables.rows + wal.pos, float64(tables.rowsPerByte*d.replayed.rate) + wal.rate}
+	return line{tables.rows + wal.pos + d.padding, float64(tables.rowsPerByte*d.replayed.rate) + wal.rate}
 }
 
 func (d *disk) full() bool { return d.timeline != nil && d.used().pos >= d.size-1 }
@@ -134,7 +137,7 @@ func (d *disk) stopRates(now sim.Time) {
 }
 
 // retentionLimits returns the positions beyond which WAL may not be recycled. Postgres always keeps max_wal_size for
-// reuse, all WAL that it has not replayed, and all WAL that its slots need.
+// reuse, all WAL that it has not replayed, all WAL that its slots need, and all WAL that it has not archived.
 func (in *instance) retentionLimits() []line {
 	d := in.disk
 	retentionLimits := []line{d.flushed.plus(-float64(in.settings.MaxWALSize)), d.replayed.line}
@@ -142,6 +145,9 @@ func (in *instance) retentionLimits() []line {
 		if !s.lost {
 			retentionLimits = append(retentionLimits, s.line)
 		}
+	}
+	if w := &d.archiver; w.timeline != nil {
+		retentionLimits = append(retentionLimits, line{pos: w.archived})
 	}
 	return retentionLimits
 }

@@ -29,15 +29,15 @@ type Vitals struct {
 
 // display holds what the cluster has published to its follower and to the Recording.
 type display struct {
-	Vitals   Vitals
-	follower func()
-	shown    bool
+	Vitals    Vitals
+	followers []func()
+	shown     bool
 	// published names the instances that the Recording has as entities.
 	published []string
 }
 
 // Follow calls follower whenever the Vitals may have changed.
-func (c *Cluster) Follow(follower func()) { c.follower = follower }
+func (c *Cluster) Follow(follower func()) { c.followers = append(c.followers, follower) }
 
 func (l line) ramp() record.Ramp { return record.Ramp{Value: l.pos, Slope: l.rate} }
 
@@ -48,16 +48,21 @@ func (c *Cluster) show(a *alarm) {
 	for _, in := range c.instances {
 		v.Connections += in.connections
 		v.Primaries += oneIf(in.accepts())
-		v.Drifted += oneIf(in.up && in.settings != spec.Parameters)
+		v.Drifted += oneIf(in.up && in.isLocal() && in.settings != spec.Parameters)
 		in.behind = (line{})
 		if in.isStandby() && in.follows(c.current) {
 			in.behind = in.lag(a, c.current)
-			lags = append(lags, in.behind)
+			if in.isLocal() {
+				lags = append(lags, in.behind)
+			}
 		}
 		in.late = a.above(in.behind, lagLimit.Seconds(), 1e-5)
-		v.Healthy += oneIf(in.healthy())
+		v.Healthy += oneIf(in.isLocal() && in.healthy())
 	}
 	for _, d := range c.disks {
+		if c.remote != nil && d == c.remote.disk {
+			continue
+		}
 		used := d.used()
 		disks, usages = append(disks, d), append(usages, line{100 * used.pos / d.size, 100 * used.rate / d.size})
 	}
@@ -70,8 +75,8 @@ func (c *Cluster) show(a *alarm) {
 	c.Vitals, c.shown = v, true
 
 	c.kernel.SetCause(cmp.Or(c.lastEmitted, c.trigger))
-	if c.follower != nil {
-		c.follower()
+	for _, follower := range c.followers {
+		follower()
 	}
 	if c.recorder.Showing() {
 		c.publish()
@@ -111,7 +116,7 @@ func (c *Cluster) unmet(spec api.ClusterSpec, v *Vitals) (string, sim.Cause) {
 	if spec.Replicas == 0 || c.deleted {
 		return "", 0
 	}
-	instances := slices.Clone(c.instances)
+	instances := slices.DeleteFunc(slices.Clone(c.instances), (*instance).isRemote)
 	slices.SortStableFunc(instances, func(a, b *instance) int { return oneIf(b.name == c.primaryName) - oneIf(a.name == c.primaryName) })
 	for _, in := range instances {
 		if in.healthy() {
@@ -147,12 +152,18 @@ func (c *Cluster) unmet(spec api.ClusterSpec, v *Vitals) (string, sim.Cause) {
 func (in *instance) describe() (role instanceRole, state string, unhealthy bool) {
 	c, d := in.cluster, in.disk
 	switch {
-	case !c.pool.Alive(in.node):
+	case in.isRemote() && !c.alive(in.node):
+		return roleDown, "its region is down", true
+	case !c.alive(in.node):
 		return roleDown, "its node is dead", true
 	case d == nil:
 		return roleJoining, "waits for its volume", false
 	case in.task.verb == api.Clone:
 		return roleJoining, "is copying " + in.task.source.name, false
+	case in.task.verb == api.Restore:
+		return roleJoining, in.task.restore.step(), false
+	case d.timeline == nil && in.trouble == api.TargetMissed:
+		return roleDown, string(in.trouble), true
 	case d.timeline == nil:
 		return roleJoining, "has no data", false
 	case !in.up:
@@ -190,7 +201,7 @@ func (in *instance) describeDown() (instanceRole, string, bool) {
 		return roleDown, "its Pod is not running", false
 	case in.inCrashRecovery():
 		return roleDown, "in crash recovery", false
-	case in.cluster.pool.Running(in.pod.UID):
+	case in.running():
 		return roleDown, "starting", false
 	default:
 		return roleDown, "waits to be restarted", false
@@ -207,6 +218,10 @@ func (in *instance) describeStandby() (instanceRole, string, bool) {
 		return roleStandby, "is being promoted", false
 	case in.trouble != "":
 		return roleStandby, string(in.trouble), true
+	case in.fetchesFromArchive() && in.cluster.remote.fetching:
+		return roleStandby, "follows the archive", false
+	case in.fetchesFromArchive():
+		return roleStandby, "cannot reach the archive", true
 	case in.flowing && in.late:
 		return roleStandby, "is over a minute behind " + in.source.name, true
 	case in.flowing && in.caughtUp:

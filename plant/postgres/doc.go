@@ -18,6 +18,8 @@
 //	wal.go, stream.go, disk.go             timelines, replication, and WAL retention
 //	fulldisk.go                            what happens when a disk is full
 //	crashrecovery.go, healthcheck.go       the time that a start after a crash takes, and answers to probes
+//	bucket.go, archiver.go, restore.go     the archive and its backups; what writes to it; what reads it
+//	remote.go                              the replica in another region
 //	clients.go                             the clients' connections and commits
 //	agent.go, lease.go                     the controller's probes, and fencing
 //	accounting.go, losses.go, downtime.go  lost writes and downtime

@@ -23,16 +23,18 @@ func (c *Cluster) countPromotion(t *timeline) {
 // notePrimaryHealth records whether the primary is healthy at the moment when a controller starts to replace it.
 func (c *Cluster) notePrimaryHealth() {
 	old := c.instanceNamed(c.primaryName)
-	c.onlyRestarting = old != nil && old.restarting && old.trouble == "" && c.pool.Alive(old.node)
+	c.onlyRestarting = old != nil && old.restarting && old.trouble == "" && c.alive(old.node)
 	primary := c.route()
-	c.needless = c.writable == 1 && primary != nil && !primary.cutOff() && slices.ContainsFunc(c.instances, (*instance).replicates)
+	c.needless = c.writable == 1 && primary != nil && !primary.cutOff() && slices.ContainsFunc(c.instances, func(in *instance) bool { return in.isLocal() && in.replicates() })
 }
 
 // notePromoteCommand records the time of a promote command. If the controller does not report a failover in the status,
 // this is also the time of detection.
-func (c *Cluster) notePromoteCommand() {
+func (c *Cluster) notePromoteCommand(to *instance) {
 	c.ordered = record.Time(c.kernel.Now())
-	if c.status().Failover.Phase != api.Promoting {
+	if to.isRemote() { // a person decided this, so it is no controller's false alarm
+		c.detected, c.needless, c.onlyRestarting = c.ordered, false, false
+	} else if c.status().Failover.Phase != api.Promoting {
 		c.detected = c.ordered
 		c.notePrimaryHealth()
 	}

@@ -30,9 +30,15 @@ var (
 	}
 )
 
+// RegionKind is the kind of the entity that the remote instances are in.
+var RegionKind = record.EntityKind{Name: "region", Noun: "region", Display: record.AsRows, Order: 45, Hosts: true}
+
+// InstanceRef returns the entity of an instance.
+func InstanceRef(name string) record.Ref { return record.Ref{Kind: instanceKind.Name, Name: name} }
+
 const streamsFrom = "streams from"
 
-func (in *instance) ref() record.Ref { return record.Ref{Kind: instanceKind.Name, Name: in.name} }
+func (in *instance) ref() record.Ref { return InstanceRef(in.name) }
 
 // publish records the instances, their replication streams, the Service and the clients as entities.
 func (c *Cluster) publish() {
@@ -89,6 +95,9 @@ func (in *instance) publish() {
 func (in *instance) condition() record.Condition {
 	role, state, unhealthy := in.describe()
 	c := record.Condition{Parent: nodes.Ref(in.node), Role: string(role), State: state, Leads: role == rolePrimary || role == roleFenced}
+	if in.isRemote() {
+		c.Parent = record.Ref{Kind: RegionKind.Name, Name: RemoteRegion}
+	}
 	switch {
 	case role == roleDown && unhealthy, role == rolePrimary && in.cluster.Vitals.Primaries > 1:
 		c.Health = record.Critical

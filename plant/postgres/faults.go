@@ -33,7 +33,7 @@ func (c *Cluster) Import(size, rate float64) {
 }
 
 func (c *Cluster) inPod(pod kube.UID) *instance {
-	return c.find(func(in *instance) bool { return in.pod.UID == pod })
+	return c.find(func(in *instance) bool { return in.pod.UID == pod && in.isLocal() })
 }
 
 // HasData reports whether a Pod's agent is running on a data directory.

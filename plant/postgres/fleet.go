@@ -43,6 +43,9 @@ type Fleet struct {
 	cuts        *network.Partitions
 	storage     *storage.System
 	delays      *rand.Rand
+	// bucket and region are nil unless the plant has those parts.
+	bucket *Bucket
+	region *remoteRegion
 
 	byKey map[kube.Key]*Cluster
 	// byInstance maps an instance's name to its database. byNode lists the databases that have had an instance on each

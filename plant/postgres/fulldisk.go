@@ -61,10 +61,13 @@ func (in *instance) planRoom(a *alarm) {
 		// It fails only when it needs a page more.
 		room += pageSize
 	}
+	if in.isRemote() {
+		return
+	}
 	a.whenGapCloses(room, wanted.rate)
 	switch {
-	case room > 1, !d.standby && wanted.rate <= 0:
-	case d.wal().rate > 0:
+	case room > 1, !d.standby && wanted.rate <= 0 && d.padding == 0:
+	case d.wal().rate > 0, d.padding > 0:
 		in.reportFull("cannot write WAL, because its disk is full")
 		d.shortage = forRecovery
 		in.container.Crash("Postgres panics")
@@ -93,7 +96,7 @@ func (in *instance) reportFull(failure string) {
 	c, d := in.cluster, in.disk
 	full, cause := FullDisk{Instance: in.name}, c.loadCause
 	detail := fmt.Sprintf("the %s disk of %s is full", decl.RoundSize(d.size), in.name)
-	if wal := d.wal().pos; wal > float64(in.settings.MaxWALSize)+d.size/10 {
+	if wal := d.wal().pos + d.padding; wal > float64(in.settings.MaxWALSize)+d.size/10 {
 		retainedBy := "the next checkpoint would have freed"
 		if d.replayed.pos <= d.oldest.pos+negligibleWAL {
 			retainedBy = in.name + " had not yet replayed"
@@ -102,6 +105,9 @@ func (in *instance) reportFull(failure string) {
 			if !s.lost && s.pos <= d.oldest.pos+negligibleWAL {
 				retainedBy, cause = "the slot of "+s.name+" held", c.causeOf(s.name)
 			}
+		}
+		if w := &d.archiver; w.timeline != nil && (w.archived <= d.oldest.pos+negligibleWAL || d.padding > 0) {
+			retainedBy, cause = "had not been archived", w.cause
 		}
 		full.WAL = fmt.Sprintf("%s of it was WAL that %s", decl.RoundSize(wal), retainedBy)
 		detail += ": " + full.WAL

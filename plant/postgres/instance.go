@@ -14,7 +14,7 @@ import (
 // instance is Postgres and its agent in one Pod. It is a [nodes.Program].
 type instance struct {
 	cluster   *Cluster
-	container *nodes.Container
+	container host
 	name      string
 	pod       kube.Meta
 	node      string
@@ -157,6 +157,10 @@ func (in *instance) Halt(clean bool) {
 		d.timeline.logParameters(c.kernel.Now(), in.settings.MaxConnections)
 		d.advance(c.kernel.Now(), 0)
 	}
+	if clean && in.isPrimary() && c.archive != nil {
+		in.flushArchiver()
+	}
+	in.disk.archiver.uploadTo = 0
 	for _, standby := range c.instances {
 		if clean && standby.source == in && standby.flowing {
 			standby.disk.flushed.place(in.disk.flushed.pos)

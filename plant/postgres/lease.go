@@ -52,7 +52,9 @@ func (c *Cluster) writeLease(by, holder string) {
 	_, _ = c.server.Update(by, api.Leases.Object(lease), kube.Main) // the Lease was just read, so there is no conflict
 }
 
-func (in *instance) cutOff() bool { return in.cluster.server.Down() || in.container.Silent() }
+func (in *instance) cutOff() bool {
+	return in.isLocal() && in.cluster.server.Down() || in.container.Silent()
+}
 
 // updateLease is the agent's control loop. The agent holds the Lease while its Postgres is the primary that the
 // cluster's status names, and allows writes only while it holds the Lease.
@@ -61,7 +63,7 @@ func (in *instance) updateLease(a *alarm) {
 	lease, exists := c.lease()
 	holder := lease.Spec.Holder
 	switch status := c.status(); {
-	case !exists:
+	case !exists || in.isRemote():
 		in.fencing = fencing{}
 	case !in.present() || in.cutOff():
 		if in.renewing {
@@ -70,7 +72,7 @@ func (in *instance) updateLease(a *alarm) {
 		if in.accepts() && a.due(c.renewed+renewPeriod+renewDeadline) {
 			in.fence(in.cause, "it cannot renew its Lease")
 		}
-	case status.Primary != in.name && status.Primary != "" || status.Failover.Phase == api.Electing:
+	case status.Primary != in.name && status.Primary != "" || status.Failover.Phase == api.Electing || c.spec().Follower:
 		in.renewing = false
 		if in.accepts() {
 			in.fence(c.trigger, "it is being replaced")

@@ -20,6 +20,9 @@ func (c *Cluster) describeChange(to *instance) string {
 	if !related {
 		return to.name + " started again from an empty database"
 	}
+	if to.disk.timeline.isRestore {
+		return fmt.Sprintf("%s was restored from an archive that lacked the last %s of commits", to.name, record.FromSeconds(max(old.acknowledgedAt-old.pointAt(shared).written, 0)))
+	}
 	if primary := c.instanceNamed(c.primaryName); primary.accepts() && primary != to {
 		return fmt.Sprintf("%s took over, while %s kept accepting writes", to.name, c.primaryName)
 	}
@@ -98,8 +101,15 @@ func (c *Cluster) countLost() {
 				best = min(best, c.lostFrom(d.timeline, d.flushed.pos))
 			}
 		}
+		only := "their only copy was lost with the disk of " + c.primaryName
+		if c.archive != nil {
+			if reach, found := c.archive.reachAlong(c.current); found && c.lostFrom(c.current, reach) < best {
+				span := record.FromSeconds(max(c.current.acknowledgedAt-c.current.pointAt(reach).written, 0))
+				best, only = c.lostFrom(c.current, reach), fmt.Sprintf("the disks were lost, and the last %s of commits had not been archived", span)
+			}
+		}
 		if best > lost {
-			lost, how, cause = best, "their only copy was lost with the disk of "+c.primaryName, cmp.Or(c.lossCause, c.trigger)
+			lost, how, cause = best, only, cmp.Or(c.lossCause, c.trigger)
 		}
 	}
 	if n := int(math.Round(lost)) - c.expectedLosses; n > c.LostWrites {

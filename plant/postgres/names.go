@@ -13,6 +13,7 @@ const (
 // These are the actors of the database's events.
 const (
 	clientsActor  = "clients"
+	bucketActor   = "bucket"
 	instanceActor = "postgres" // Postgres, and the agent beside it
 )
 
@@ -21,6 +22,7 @@ const (
 	aboutHealth   = "health"
 	aboutSettings = "settings"
 	aboutDisk     = "disk"
+	aboutArchive  = "archive"
 )
 
 // These are the reasons of the database's events.

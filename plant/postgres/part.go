@@ -14,7 +14,8 @@ var Part = &plant.Part{
 	Name: api.DatabasePart,
 	Keys: []string{
 		"cluster.storage", "cluster.ephemeral", "cluster.version", "cluster.synchronous", "cluster.parameters", "cluster.pooler",
-		"cluster.certificates", "cluster.backup", "clients", "plant.postgres", "plant.storage", "plant.network", "plant.initial",
+		"cluster.certificates", "cluster.backup", "cluster.archive", "plant.bucket", "remote",
+		"clients", "plant.postgres", "plant.storage", "plant.network", "plant.initial",
 		"sensors.disk", "sensors.health", "load.writes", "load.writeRate", "load.connections",
 	},
 	Hint: "make it a database: give cluster a storage, such as 10Gi, or add an operator",

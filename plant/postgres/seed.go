@@ -30,6 +30,12 @@ func (f *Fleet) Seed(cluster api.Cluster) *Cluster {
 		c.seedData(cluster.Spec)
 		c.poolSize = cluster.Spec.Pooler
 	}
+	if f.bucket != nil {
+		c.seedArchive()
+	}
+	if f.region != nil {
+		c.seedRemote()
+	}
 	return c
 }
 
@@ -56,6 +62,9 @@ func (c *Cluster) seedInstances(cluster api.Cluster) {
 // standby lags, and places each instance in it.
 func (c *Cluster) seedData(spec api.ClusterSpec) {
 	load, past, used := c.config.Clients.Load, c.config.maxInitialLag(), c.config.Initial.Used(spec.Storage)
+	if c.region != nil {
+		past = max(past, c.config.Lag+c.region.Latency)
+	}
 	lacked, rows := load.written(past)
 	wal := max(min(float64(spec.Parameters.MaxWALSize), used-rows-emptySize), 0)
 	if len(c.instances) > 1 && c.config.Slots {

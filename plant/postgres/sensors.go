@@ -98,3 +98,8 @@ func (s *controllerAccess) Disks(of func(kube.Key) bool, receive func(api.Sample
 func (s *controllerAccess) HealthSamples(of func(kube.Key) bool, receive func(api.Sample[api.HealthSummary])) (stop func()) {
 	return s.pulses.Listen(of, receive)
 }
+
+// AgentsOf returns a controller's client for the agents.
+func AgentsOf(of *plant.ControllerView) *Agents {
+	return &of.Of(api.DatabasePart).(*controllerAccess).Agents
+}

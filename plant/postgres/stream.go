@@ -59,6 +59,8 @@ func (in *instance) streamLimits(replay bool) (lag time.Duration, rate float64) 
 	lag, rate = config.Lag, config.Bandwidth
 	if replay {
 		lag, rate = 0, config.ReplayRate
+	} else if region := in.cluster.region; in.source != nil && in.source.isRemote() != in.isRemote() {
+		lag, rate = lag+region.Latency, min(rate, region.Bandwidth)
 	}
 	for _, s := range in.slowness {
 		if s.Replay == replay {
@@ -112,7 +114,7 @@ func (in *instance) updateStream(a *alarm) {
 	if in.source != nil {
 		in.checkStream(a)
 	}
-	if in.source != nil || in.task.verb == api.Promote || in.disk.upstream == "" {
+	if in.source != nil || in.task.verb == api.Promote || in.disk.upstream == "" || in.fetchesFromArchive() {
 		return
 	}
 	c, primary, trouble := in.cluster, in.upstream(a), api.Trouble("")
@@ -129,6 +131,9 @@ func (in *instance) updateStream(a *alarm) {
 		return
 	}
 	in.trouble = trouble
+	if in.isRemote() { // its host may have to rewind or clone it
+		c.markDirty()
+	}
 	if trouble != "" {
 		in.emit(record.Troubled, max(in.cause, c.causeOf(in.disk.upstream)), "cannot stream from "+in.disk.upstream+", because "+string(trouble))
 	} else if primary != nil {
@@ -139,9 +144,14 @@ func (in *instance) updateStream(a *alarm) {
 
 func (in *instance) connect(primary *instance) {
 	in.source, in.sourceRun, in.flowing, in.disk.timeline = primary, primary.run, true, primary.disk.timeline
-	if in.cluster.config.Slots && primary.disk.slot(in.name) == nil {
+	if in.usesSlotOn(primary) && primary.disk.slot(in.name) == nil {
 		primary.disk.slots = append(primary.disk.slots, &slot{name: in.name, line: line{pos: in.disk.flushed.pos}})
 	}
+}
+
+// usesSlotOn reports whether a primary keeps WAL for the instance. A stream between the regions has no slot.
+func (in *instance) usesSlotOn(primary *instance) bool {
+	return in.cluster.config.Slots && in.isLocal() && primary.isLocal()
 }
 
 func (in *instance) checkStream(a *alarm) {
@@ -189,6 +199,8 @@ func (in *instance) planStream(a *alarm) {
 		if !in.caughtUp && d.flushed.pos >= sent.pos {
 			in.cluster.markDirty()
 		}
+	} else if in.fetchesFromArchive() {
+		in.cluster.remote.planFetch(a)
 	} else {
 		d.flushed.place(d.flushed.pos)
 	}

@@ -24,7 +24,8 @@ type task struct {
 	source    *instance
 	sourceRun int
 	// number is the number of the timeline that a promotion starts.
-	number int
+	number  int
+	restore *restoreJob
 }
 
 // updateTask advances the instance's task. If the instance has no task and no data, it initializes or clones a data
@@ -46,6 +47,8 @@ func (in *instance) updateTask(a *alarm) {
 		in.emit(record.Troubled, c.trigger, fmt.Sprintf("its %s is interrupted", t.verb))
 		in.container.Retry()
 		c.markDirty()
+	case t.verb == api.Restore:
+		in.continueRestore(a)
 	case t.verb == api.Upgrade && !in.disk.disabled:
 		if a.due(t.linking) {
 			in.disk.disabled = true
@@ -73,7 +76,7 @@ func (in *instance) finish(t task) string {
 		d.start(from.timeline, from.flushed.pos, segment)
 		from.slots = slices.DeleteFunc(from.slots, func(s *slot) bool { return s.name == in.name })
 		in.follow(t.source.name)
-		if in.cluster.config.Slots {
+		if in.usesSlotOn(t.source) {
 			from.slots = append(from.slots, &slot{name: in.name, line: line{pos: from.flushed.pos}})
 		}
 		return "has a copy of " + t.source.name
@@ -97,7 +100,7 @@ func (in *instance) findData(a *alarm) {
 			in.task = task{verb: api.Clone, due: a.now + takes, cause: cause, source: route, sourceRun: route.run}
 			c.markDirty()
 		}
-	} else if !in.disk.wiped && (c.service.Target() == in.name || alone && in.pod.GenerateName != "") {
+	} else if !in.disk.wiped && in.isLocal() && (c.service.Target() == in.name || alone && in.pod.GenerateName != "") {
 		in.initialise()
 	}
 }
@@ -135,7 +138,7 @@ func (in *instance) continuePromotion(a *alarm) {
 	case in.paused:
 		in.exitPaused()
 		return
-	case in.backlog() > 0:
+	case in.backlog() > 0, in.task.due == sim.Never && in.hasMoreToFetch():
 		return
 	case in.task.due == sim.Never:
 		in.task.due = a.now + c.config.Promote.Draw(c.delays)
@@ -153,6 +156,9 @@ func (in *instance) continuePromotion(a *alarm) {
 	c.trigger = in.emit(reasonPromoted, in.task.cause, fmt.Sprintf("is promoted, and begins timeline %d", t.number))
 	in.task, t.cause = task{}, c.trigger
 	c.countPromotion(t)
+	if in.isRemote() { // its host must redirect the clients
+		c.markDirty()
+	}
 }
 
 // exitPaused crashes a paused standby that is told to resume or to be promoted, as Postgres does.
@@ -165,6 +171,7 @@ func (in *instance) exitPaused() {
 func (in *instance) follow(name string) {
 	d := in.disk
 	d.standby, d.slots, d.upstream, d.upstreamIP = true, nil, name, ""
+	d.archiver, d.padding = archiver{}, 0
 	if other := in.cluster.instanceNamed(name); other != nil {
 		d.upstreamIP = other.container.IP()
 	}

@@ -6,6 +6,7 @@ import (
 	"sort"
 
 	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/record"
 )
 
 // recordSize is the length of the WAL record in which a primary logs its max_connections, when it starts with a
@@ -31,6 +32,9 @@ type timeline struct {
 	demoted bool
 	// bestStandby is the standby that had the most WAL of the previous timeline when this timeline began.
 	bestStandby replica
+	// restored is the RequestedAt of the last restore in this history. isRestore means that it began this timeline.
+	restored  record.Time
+	isRestore bool
 	// cause is the event that started the timeline.
 	cause sim.Cause
 }
@@ -134,7 +138,7 @@ func (t *timeline) branch(pos float64, now sim.Time) *timeline {
 	}
 	end.at = min(end.at, now)
 	return &timeline{
-		version: t.version, parent: t.containing(pos), fork: pos, forkCommits: p.commits, acknowledged: p.commits,
+		version: t.version, parent: t.containing(pos), fork: pos, forkCommits: p.commits, acknowledged: p.commits, restored: t.restored,
 		log: append(slices.Clone(t.log[:p.index+1]), end),
 	}
 }

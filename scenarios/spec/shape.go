@@ -29,7 +29,7 @@ func (d *decoder) shape(root *tree.Node, s *Scenario, shared *plant.Config) {
 	d.warnOfIdleKeys(worlds, s.Shape)
 	for i := range s.Lanes {
 		config := &s.Lanes[i].Plant
-		config.Shape = s.Shape
+		config.Shape, config.Clock = s.Shape, s.Clock
 		if d.failures == 0 { // a value that was refused would only mislead
 			d.reportPlantProblem(root, i, config.Check())
 			d.checkFit(items[i], &s.Lanes[i])

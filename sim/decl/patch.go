@@ -1,6 +1,9 @@
 package decl
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Patch holds values for some of the keys of a T, so that they can be stored in
 // any T later. The zero value changes nothing.
@@ -73,7 +76,11 @@ func (p *Patch[T]) String() string {
 		if i == 0 {
 			verb = " is set to "
 		}
-		words[i] = v.Path[len(v.Path)-1] + verb + v.Text
+		name := v.Path[len(v.Path)-1]
+		if !strings.Contains(name, "_") { // a setting of Postgres, such as work_mem, is known by its own name
+			name = strings.Join(v.Path, ".")
+		}
+		words[i] = name + verb + v.Text
 	}
 	return And(words)
 }

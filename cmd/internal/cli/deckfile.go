@@ -44,10 +44,11 @@ func readDeck(cmd *cobra.Command, args []string, track string) (*deck.Deck, erro
 
 func readDeckSource(cmd *cobra.Command, arg string) (source, error) {
 	info, err := os.Stat(arg)
-	if name, data, isTrack := tracks.File(arg); isTrack && (err != nil || info.IsDir()) {
-		return source{name + ".yaml", data}, nil
-	}
+	isFile := err == nil && !info.IsDir()
+	name, data, isTrack := tracks.File(arg)
 	switch {
+	case isTrack && !isFile:
+		return source{name + ".yaml", data}, nil
 	case arg == "-":
 		return readAll("stdin", cmd.InOrStdin())
 	case errors.Is(err, fs.ErrNotExist):

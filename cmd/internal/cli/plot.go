@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/loopsim/loopsim/cmd/internal/deck"
 	"github.com/loopsim/loopsim/plots"
 	"github.com/loopsim/loopsim/scenarios/lab"
-	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -71,7 +71,7 @@ the whole run. A scenario can choose other defaults with its key figure.
 			return err
 		}
 		f.EachLane, f.Uncropped = len(options.Only) > 0, flags.Changed("from") && f.From == 0
-		if err := f.followClusters(cmd, options.Only, runs); err != nil {
+		if err := f.followClusters(cmd, runs); err != nil {
 			return err
 		}
 		if err := f.write(cmd, runs); err != nil {
@@ -84,25 +84,15 @@ the whole run. A scenario can choose other defaults with its key figure.
 
 // followClusters replaces each run of a large fleet, which has no messages to draw as a sequence, with a run that
 // follows one of its clusters.
-func (f *figureFile) followClusters(cmd *cobra.Command, only []string, runs []*record.Recording) error {
+func (f *figureFile) followClusters(cmd *cobra.Command, runs []*record.Recording) error {
 	for i, r := range runs {
-		cluster, lane := plots.ClusterToFollow(r, f.Options)
-		if cluster == "" || !r.HasScenario() {
-			continue
-		}
-		focused := spec.Options{Cluster: cluster, Only: only}
-		if f.Build != plots.ByLanes && len(f.Highlight) == 0 { // another lane may be the worst for this one cluster
-			focused.Only = []string{lane}
-		}
-		scenario, err := r.Scenario.MarshalJSON()
+		s, err := deck.Refocused(r, f.Options)
 		if err != nil {
 			return err
 		}
-		s, err := spec.Parse(r.Name, scenario, focused)
-		if err != nil {
-			return err
+		if s != nil {
+			runs[i] = runWithProgress(cmd, s, record.Brief, lab.Watch{})
 		}
-		runs[i] = runWithProgress(cmd, s, record.Brief, lab.Watch{})
 	}
 	return nil
 }

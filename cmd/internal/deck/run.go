@@ -169,3 +169,21 @@ func withLanes(r *record.Recording, lanes []string) *record.Recording {
 	}
 	return &kept
 }
+
+// Refocused returns the scenario to run in place of a large fleet's, whose recording has no messages to draw as a
+// sequence. It follows one of the clusters. It is nil if the figure needs no such run.
+func Refocused(r *record.Recording, o plots.Options) (s *spec.Scenario, err error) {
+	cluster, lane := plots.ClusterToFollow(r, o)
+	if cluster == "" || !r.HasScenario() {
+		return s, nil
+	}
+	focused := spec.Options{Cluster: cluster, Only: []string{lane}, Sealed: true}
+	if o.Build == plots.ByLanes || len(o.Highlight) > 0 { // otherwise another lane might be the worst for this one cluster
+		focused.Only = decl.Names(r.Lanes, func(l record.Lane) string { return l.Name })
+	}
+	scenario, err := r.Scenario.MarshalJSON()
+	if err != nil {
+		return nil, err
+	}
+	return spec.Parse(r.Name, scenario, focused)
+}

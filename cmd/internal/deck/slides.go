@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/loopsim/loopsim/plots"
+	"github.com/loopsim/loopsim/scenarios/lab"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
@@ -139,10 +140,21 @@ func (it *Item) addFigures(slides *plots.Deck, r *record.Recording) {
 		f := &figures[i]
 		shown := withLanes(r, f.lanes)
 		if o, ok := f.options(slides.Options(), shown); ok {
-			report(f.place, slides.AddFigure(shown, o, strings.TrimSpace(notes+"\n\n"+f.notes)))
+			report(f.place, addFigure(slides, shown, o, strings.TrimSpace(notes+"\n\n"+f.notes)))
 		}
 		notes = ""
 	}
+}
+
+func addFigure(slides *plots.Deck, r *record.Recording, o plots.Options, notes string) error {
+	s, err := Refocused(r, o)
+	if err != nil {
+		return err
+	}
+	if s != nil {
+		r = lab.Run(s, record.Brief)
+	}
+	return slides.AddFigure(r, o, notes)
 }
 
 // allFigures returns the item's figures. Each takes from the item the keys that it leaves out, and that its kind can use.
@@ -209,5 +221,6 @@ func (f *figure) options(o plots.Options, r *record.Recording) (_ plots.Options,
 	readTime("from", f.from, &o.From)
 	readTime("to", f.to, &o.To)
 	readTime("at", f.at, &o.At)
+	o.Uncropped = f.from != "" && o.From == 0
 	return o, ok
 }

@@ -37,7 +37,7 @@ func (r Run) markdown() string {
 	if core == "" {
 		return r.Text
 	}
-	before, after, _ := strings.Cut(r.Text, core)
+	before, after := r.Text[:len(r.Text)-len(strings.TrimLeftFunc(r.Text, unicode.IsSpace))], r.Text[len(strings.TrimRightFunc(r.Text, unicode.IsSpace)):]
 	if r.Code {
 		ticks := backticks(core, 1)
 		if len(ticks) > 1 {
