@@ -31,7 +31,7 @@ var (
 )
 
 // RegionKind is the kind of the entity that the remote instances are in.
-var RegionKind = record.EntityKind{Name: "region", Noun: "region", Display: record.AsRows, Order: 45, Hosts: true}
+var RegionKind = record.EntityKind{Name: "region", Noun: "region", Display: record.AsRows, Order: 45, Hosts: true, Outside: true}
 
 // InstanceRef returns the entity of an instance.
 func InstanceRef(name string) record.Ref { return record.Ref{Kind: instanceKind.Name, Name: name} }

@@ -214,6 +214,20 @@ func TestAPartitionCutsOnlyWhatItSevers(t *testing.T) {
 	}
 }
 
+func TestOnlyTheNodesOfTheClusterReportToItsAPIServer(t *testing.T) {
+	p := pictureAt(run(t, "region-failover", "planned"), time.Minute)
+	box(t, p, "host/region/remote")
+	var reporting []string
+	for _, a := range p.Arrows {
+		if name, isReport := strings.CutPrefix(a.ID, "report/"); isReport {
+			reporting = append(reporting, name)
+		}
+	}
+	if want := []string{"node-1", "node-2", "node-3"}; !slices.Equal(reporting, want) {
+		t.Errorf("%v report, want %v", reporting, want)
+	}
+}
+
 func TestPlacesAreReusedAndTheRestCounted(t *testing.T) {
 	r := run(t, "duration: 30m\ncluster: {replicas: 3}\ncontrollers: [level]\ntimeline: [{at: 10s, every: 6s, deletePod: {}}]")
 	if n := len(r.Lanes[0].EntitiesOf("Pod")); n < 200 {

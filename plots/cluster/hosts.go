@@ -30,6 +30,8 @@ type host struct {
 	entity *record.Entity
 	since  record.Instant
 	stays  schedule[resident]
+	// outside is [record.EntityKind.Outside].
+	outside bool
 }
 
 // group returns the name of what the host is in, such as a zone, or "".
@@ -92,7 +94,8 @@ func newHostSection(p *plantColumn, hosts, hosted []resident) *hostSection {
 		return byRef[ref]
 	}
 	for _, e := range hosts {
-		find(e.Ref, e.States[0].Instant).entity = e.Entity
+		h := find(e.Ref, e.States[0].Instant)
+		h.entity, h.outside = e.Entity, e.kind.Outside
 	}
 	for _, e := range hosted {
 		own, parents := staysOf(e)
@@ -220,7 +223,7 @@ func (s *hostSection) draw(m *moment) {
 		} else if i >= s.layout.frames.cells && compareInstants(h.since, m.now) <= 0 {
 			hidden++
 		}
-		if isShown && r.X == s.area.X && (s.isLinked || !reported) {
+		if isShown && !h.outside && r.X == s.area.X && (s.isLinked || !reported) {
 			s.drawReport(m, h, r)
 			reported = true
 		}

@@ -23,7 +23,7 @@ func TestRaisesNoAlarmOnASoundArchiveAndRemoteReplica(t *testing.T) {
 			hit = append(hit, c.Class.String())
 		}
 	}
-	if r.Made() != trials || !slices.Contains(hit, "bucket-outage") {
+	if r.Made() != trials || !slices.Contains(hit, "bucket") || !slices.Contains(hit, "cut-regions") {
 		t.Errorf("in %d trials, only %v hit something", r.Made(), hit)
 	}
 }

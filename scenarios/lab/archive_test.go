@@ -81,6 +81,16 @@ func TestARestoreThatCannotReachItsTargetLeavesTheDataAlone(t *testing.T) {
 	within(t, "downtime", metric(r, "downtime"), 0, 0)
 }
 
+// Recovery stops at the first commit after its target, and an idle database has none, however well it archives.
+// Reported in https://github.com/CrunchyData/postgres-operator/issues/3602.
+func TestAnIdleDatabaseCannotBeRestoredToAfterItsLastCommit(t *testing.T) {
+	const idle = `timeline: [{at: 44m, changeLoad: {writes: 0/s, writeRate: 0B/s}}, {at: 1h, name: undo, restore: {to: 46m}}]}`
+	wantSummary(t, run(t, archived+idle), record.Failed, "the archive ends 2m before the target")
+	if r := run(t, archived+idle, "timeline.undo.restore.to=43m"); r.Lanes[0].Violations != nil {
+		t.Errorf("a restore to before the last commit broke %v", r.Lanes[0].Violations)
+	}
+}
+
 func TestARestoreSurvivesInterruptions(t *testing.T) {
 	for _, fault := range []string{"crashController: {for: 1m}", "deletePod: {target: primary}", "bucketOutage: {for: 5m}", "apiOutage: {for: 2m}", "failNode: {target: primary, for: 10m}"} {
 		r := run(t, archived+`timeline: [{at: 1h, restore: {to: 42m}}, {at: 1h15s, `+fault+`}]}`)

@@ -67,6 +67,8 @@ type EntityKind struct {
 
 	// Hosts marks a kind that other entities are placed on, even in a run in which none is.
 	Hosts bool `json:"hosts,omitempty"`
+	// Outside marks a kind of host that is not in the Kubernetes cluster, and so does not report to the API server.
+	Outside bool `json:"outside,omitempty"`
 	// Peer names the service outside Kubernetes that these entities are in, as [Event.Peer] does.
 	Peer string `json:"peer,omitempty"`
 	// Via names the kind that their links pass through, if an entity of that kind has a link to the same end.

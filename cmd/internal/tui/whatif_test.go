@@ -51,6 +51,7 @@ func TestEveryActionCanBeInjectedAndLeavesThePast(t *testing.T) {
 		{"duration: 1m\ncontrollers: [provisioner]\n", "20s", "20.001s", "resizeBalancer", "bulkImport"},
 		{"duration: 1m\nprobes: {liveness: tcp}\nwebhook: {resources: Pod}\ncontrollers: [{type: level, role: {resources: any, verbs: any}}]\n", "20s", "20.001s", "revoke", "bulkImport"},
 		{"duration: 1m\nplant: {zones: 2}\ncontrollers: [level]\n", "20s", "20.001s", "drainNode", "bulkImport"},
+		{"duration: 1m\ncluster: {archive: {}}\nremote: {}\nplant: {zones: 3}\ncontrollers: [operator]\n", "20s", "20.001s", "failRegion", "revoke"},
 		{"windup", "20s", "20.001s", "sensorOutage", "deletePod"},
 		{"duration: 1m\ncluster: {backup: 1m}\ncontrollers: [kopf]\nalongside: [gitops, stack]\n", "20s", "20.001s", "deleteObject", "rollBack"},
 		{"duration: 1m\ncontrollers: [deployment]\n", "20s", "20.001s", "rollBack", "commit"},
