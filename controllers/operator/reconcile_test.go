@@ -54,6 +54,10 @@ func (f *failingSteps) drain(*client.Context, snapshot) outcome {
 	return f.step("drain", outcome{})
 }
 
+func (f *failingSteps) backup(*client.Context, snapshot) outcome {
+	return f.step("backup", outcome{})
+}
+
 func (f *failingSteps) status(*client.Context, snapshot, []statusEdit) outcome {
 	return f.step("status", outcome{})
 }
@@ -61,7 +65,7 @@ func (f *failingSteps) status(*client.Context, snapshot, []statusEdit) outcome {
 func TestFailedStepDoesNotBlockTheOthers(t *testing.T) {
 	f := &failingSteps{snapshot: healthyCluster(2)}
 	got, err := reconciler{f}.Reconcile(nil, f.snapshot.Key)
-	if ran, want := strings.Join(f.ran, " "), "observe config parameters volume pod role drain status"; ran != want {
+	if ran, want := strings.Join(f.ran, " "), "observe config parameters volume pod role drain backup status"; ran != want {
 		t.Errorf("ran %q, want %q", ran, want)
 	}
 	if !errors.Is(err, errResize) || got.RequeueAfter != soon {

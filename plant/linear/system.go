@@ -13,6 +13,14 @@ import (
 // state reduces the system to dx/dt = A·x.
 type state [maxOrder + 2]float64
 
+// dot adds in one order on every machine, so that a browser gives the same run. floats.Dot does not.
+func (x *state) dot(row []float64) (sum float64) {
+	for i, weight := range row {
+		sum += float64(weight * x[i])
+	}
+	return sum
+}
+
 // system is a transfer function in controllable canonical form.
 type system struct {
 	order int
@@ -58,11 +66,14 @@ func newSystem(config *Config) *system {
 
 func (s *system) gain() float64 { return floats.Norm(s.c, math.Inf(1)) }
 
-func (s *system) output(x *state) float64 { return floats.Dot(s.c, x[:len(s.c)]) }
+func (s *system) output(x *state) float64 { return x.dot(s.c) }
 
 func (s *system) velocity(x *state) float64 {
-	n := len(s.c)
-	return mat.Inner(mat.NewVecDense(n, s.c), s.a, mat.NewVecDense(n, x[:n]))
+	var rates state
+	for i := range s.c {
+		rates[i] = x.dot(s.a.RawRowView(i))
+	}
+	return s.output(&rates)
 }
 
 func (s *system) integral(x *state) float64 { return x[s.order+1] * s.gain() }
@@ -86,7 +97,7 @@ func (s *system) advance(x *state, d time.Duration) (next state) {
 		s.transitions[d] = transition
 	}
 	for i := range s.c {
-		next[i] = floats.Dot(transition.RawRowView(i), x[:len(s.c)])
+		next[i] = x.dot(transition.RawRowView(i))
 	}
 	next[s.order] = x[s.order] // exactly
 	return next

@@ -18,6 +18,7 @@ import (
 	"github.com/loopsim/loopsim/cmd/internal/enginefiles"
 	"github.com/loopsim/loopsim/plots"
 	"github.com/loopsim/loopsim/scenarios"
+	"github.com/loopsim/loopsim/scenarios/experiment"
 	"github.com/loopsim/loopsim/scenarios/lab"
 )
 
@@ -38,7 +39,8 @@ func TestBothEnginesGiveTheSameRun(t *testing.T) {
 		settings, err := engine.NewSettings(lab.Describe(s), plots.Defaults().Theme, engine.Endpoints{})
 		check(t, err)
 		slider := settings.Sliders[0]
-		for _, x := range []string{"", slider.Path + "=" + slider.Values[(slider.Current+1)%len(slider.Values)]} {
+		moved := experiment.Experiment{{Set: slider.Path + "=" + slider.Values[(slider.Current+1)%len(slider.Values)]}}
+		for _, x := range []string{"", moved.String()} {
 			request, err := json.Marshal(engine.Request{Source: settings.Source, Op: engine.OpRecording, Experiment: x})
 			check(t, err)
 			_, err = stdin.Write(append(request, '\n'))
