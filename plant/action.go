@@ -97,6 +97,11 @@ type (
 	Idler interface{ Idle() bool }
 )
 
+// TimeValidator is an action that makes sense only at some times. An entry with a trigger is not checked.
+type TimeValidator interface {
+	CheckTime(c Config, at time.Duration) *decl.Problem
+}
+
 // CheckAction says why an action does not apply to a plant, or returns nil.
 func CheckAction(a Action, c Config) *decl.Problem {
 	if _, ok := a.(Clusterless); c.Standalone != nil && !ok {

@@ -61,8 +61,8 @@ expect:
   switchover: {drainTime: 6s, switchovers: 1, failovers: 0, downtime: {atMost: 3s}, lostWrites: 0, violates: []}
 
 try:
-  - set: timeline.drain.drainNode.target=all
-    note: Upgrade every node in turn. The primary can be moved more than once.
+  - set: [timeline.drain.drainNode.target=all, duration=15m]
+    note: Upgrade every node in turn. The primary is moved three times, and the downtime adds up.
   - set: plant.volumeScope=node
     note: With local volumes, the evicted Pod stays Pending until its node is uncordoned.
 

@@ -74,7 +74,7 @@ try:
     note: Under light load every lane recovers, so a test may not find the problem.
   - set: plant.postgres.checkpoint=90s
     note: Frequent checkpoints leave less WAL to replay.
-  - set: cluster.replicas=3
+  - set: [cluster.replicas=3, cluster.synchronous=1]
     note: A standby takes over, but the old primary stays in its loop.
 
 sliders:

@@ -56,7 +56,7 @@ func (r *operator) restore(ctx *client.Context, s snapshot, a api.ArchiveStatus)
 	case a.Restored >= want.RequestedAt:
 		return s.endRestore("")
 	case a.Restoring != "":
-		return reportRestore(primary.name + " " + a.Restoring)
+		return s.restoring(primary.name + " " + a.Restoring)
 	case a.Unrestorable == want.RequestedAt:
 		return s.endRestore("the archive ended before the target")
 	case a.Failing:
@@ -70,14 +70,25 @@ func (r *operator) restore(ctx *client.Context, s snapshot, a api.ArchiveStatus)
 		return reportRestore("it waits for the WAL up to the target to be archived")
 	case tooLate:
 		return s.endRestore(fmt.Sprintf("the archive ends %s before the target", want.To-record.Time(a.Latest)))
+	case !want.Latest && a.InGap(sim.Time(want.To)):
+		return s.endRestore("the target is in a gap in the archive")
 	case s.Status.Failover.Phase == api.Promoting || primary.Busy != "":
 		return reportRestore("it waits for " + primary.name)
 	}
-	done := reportRestore(primary.name + " is starting to restore")
-	done.err = r.confirm(ctx, s) // a stale status could repeat a restore that has failed, or erase a former primary
-	if done.err == nil {
-		done.err = r.archive.Restore(ctx, primary.name, r.probeTimeout, want)
+	err := r.confirm(ctx, s) // a stale status could repeat a restore that has failed, or erase a former primary
+	if err == nil {
+		err = r.archive.Restore(ctx, primary.name, r.probeTimeout, want)
 	}
+	if err != nil {
+		return result(err)
+	}
+	return s.restoring(primary.name + " is starting to restore")
+}
+
+// restoring records that the restore has begun, which keeps a failover from going back to the standbys' older data.
+func (s snapshot) restoring(progress string) outcome {
+	done := reportRestore(progress)
+	done.merge(editStatus(func(status *api.ClusterStatus) { status.RestoreBegun = s.Spec.Restore.RequestedAt }))
 	return done
 }
 
@@ -92,7 +103,9 @@ func (s snapshot) endRestore(failure string) outcome {
 	return editStatus(func(status *api.ClusterStatus) {
 		status.RestoreEnded, status.Conditions.Restored = s.Spec.Restore.RequestedAt, api.Unless(failure)
 		if failure == "" { // the primary is still starting, and must not be taken for failed
-			status.RestartedAt = cmp.Or(status.RestartedAt, record.Time(s.now))
+			status.RestoreBegun, status.RestartedAt = status.RestoreEnded, cmp.Or(status.RestartedAt, record.Time(s.now))
+		} else if status.RestoreBegun == status.RestoreEnded { // the standbys have the only data that is left
+			status.RestoreBegun = 0
 		}
 	})
 }

@@ -56,11 +56,18 @@ func (r *operator) restart(ctx *client.Context, s snapshot, in instance) outcome
 	switch {
 	case !s.isPrimary(in) || s.Spec.Follower:
 		return result(r.run(ctx, in, api.Command{Verb: api.Restart}))
+	case s.settled() && r.rollout.handsOver(s) && s.awaitsStandbyProbes():
+		return outcome{} // the Pod's event will trigger the next reconcile
 	case s.settled() && r.rollout.handsOver(s):
 		return s.enter(api.Electing, planned)
 	default:
 		return outcome{primaryNeedsRestart: true}
 	}
+}
+
+// awaitsStandbyProbes reports whether no standby's Pod is ready, so that a switchover would leave the clients waiting.
+func (s snapshot) awaitsStandbyProbes() bool {
+	return !slices.ContainsFunc(s.instances, func(in instance) bool { return in.isStandby() && s.wanted(in) && !in.unready })
 }
 
 // restartDecisionTTL is how long a recorded decision to restart stays valid. The primary has

@@ -35,6 +35,8 @@ type operator struct {
 	certificates           plainClient[api.CertificateSpec]
 	backups                plainClient[api.BackupSpec]
 
+	// hasProbes means that the kubelet probes the Pods.
+	hasProbes bool
 	// drainable means that the plant's nodes can be drained. Otherwise these clients are not used.
 	drainable bool
 	nodes     client.Client[api.NodeSpec, api.NodeStatus]
@@ -100,7 +102,7 @@ func (d *Design) Role() api.Role {
 // Setup wires the reconciler to the cluster, all that it owns, and its collectors.
 func (d *Design) Setup(m *manager.Manager, sensors api.Sensors) {
 	r := d.operator(m, sensors.Database())
-	r.drainable = sensors.HasMaintenance()
+	r.drainable, r.hasProbes = sensors.HasMaintenance(), sensors.HasProbes()
 	r.archive = sensors.Archive()
 	c := m.Reconcile(d.variant(r), d.options).
 		For(api.Clusters.Kind).

@@ -20,7 +20,7 @@ func (r *operator) drain(ctx *client.Context, s snapshot) (done outcome) {
 	}
 	done.err = ensure(ctx, r.budgets, s.budgets, when(r.keepsBudgets, api.RoleBudgets(s.Cluster)...))
 	switch {
-	case !s.primary().cordoned || !s.settled() || s.Spec.Replicas < 2:
+	case !s.primary().cordoned || !s.settled() || s.Spec.Replicas < 2 || s.Spec.Follower:
 	case !r.switchover:
 		ctx.HoldBack(&noSwitchover)
 	case s.needsUpgrade() || s.Status.RestartedAt != 0 || s.limitsDiffer():
@@ -47,9 +47,9 @@ func (r *operator) canSwitchOver(s snapshot) bool {
 }
 
 // mayTakeOver reports whether a standby is worth switching over to. One on a cordoned node
-// would have to hand over again at once.
+// would have to hand over again at once, and the Service sends no client to one that is not ready.
 func (s snapshot) mayTakeOver(in instance) bool {
-	return s.wanted(in) && in.isStandby() && in.healthy() && !in.cordoned && !in.pod.Terminating()
+	return s.wanted(in) && in.isStandby() && in.healthy() && !in.cordoned && !in.unready && !in.pod.Terminating()
 }
 
 // limitsDiffer reports whether a change of max_connections is halfway. If a standby with the

@@ -33,11 +33,16 @@ func (r *operator) elect(ctx *client.Context, s snapshot) outcome {
 
 // successor returns the best standby, and whether it is safe to promote.
 func (r *operator) successor(s snapshot) (instance, bool) {
-	candidates := slices.DeleteFunc(slices.Clone(s.instances), func(in instance) bool { return !in.isStandby() || in.Version < s.Status.Version })
+	candidates := slices.DeleteFunc(slices.Clone(s.instances), func(in instance) bool { return !s.isCandidate(in) })
 	if len(candidates) == 0 {
 		return instance{}, false
 	}
 	return slices.MinFunc(candidates, r.rank.compare), !r.quorumCheck || hasQuorum(s, len(candidates))
+}
+
+// isCandidate leaves out a standby whose promotion would undo an upgrade or a restore.
+func (s snapshot) isCandidate(in instance) bool {
+	return in.isStandby() && in.Version >= s.Status.Version && in.Restored >= s.Status.RestoreBegun
 }
 
 // mayHandOver reports whether a primary that the spec no longer wants can step down. The
@@ -45,8 +50,8 @@ func (r *operator) successor(s snapshot) (instance, bool) {
 func (r *operator) mayHandOver(s snapshot) bool {
 	candidates, hasSuccessor := 1, false
 	for _, in := range s.instances {
-		if in.isStandby() && in.Version >= s.Status.Version {
-			candidates, hasSuccessor = candidates+1, hasSuccessor || s.wanted(in) && in.healthy()
+		if s.isCandidate(in) {
+			candidates, hasSuccessor = candidates+1, hasSuccessor || s.wanted(in) && in.healthy() && !in.unready
 		}
 	}
 	return hasSuccessor && (!r.quorumCheck || hasQuorum(s, candidates))
@@ -59,19 +64,19 @@ type ranking interface {
 
 // byWAL prefers the standby that has flushed the most WAL on the newest timeline. Any WAL that
 // the others have beyond that was never acknowledged to a client. Among equals, it prefers
-// a standby whose node is not cordoned.
+// a standby whose node is not cordoned, and then one whose Pod is ready.
 type byWAL struct{}
 
 func (byWAL) compare(a, b instance) int {
 	return cmp.Or(cmp.Compare(b.Timeline, a.Timeline), cmp.Compare(b.Flushed, a.Flushed),
-		cordonedLast(a, b), cmp.Compare(b.Replayed, a.Replayed), cmp.Compare(a.ordinal, b.ordinal))
+		trueLast(a.cordoned, b.cordoned), trueLast(a.unready, b.unready), cmp.Compare(b.Replayed, a.Replayed), cmp.Compare(a.ordinal, b.ordinal))
 }
 
-func cordonedLast(a, b instance) int {
+func trueLast(a, b bool) int {
 	switch {
-	case a.cordoned == b.cordoned:
+	case a == b:
 		return 0
-	case a.cordoned:
+	case a:
 		return 1
 	default:
 		return -1

@@ -19,6 +19,7 @@ func (r *operator) followRemote(ctx *client.Context, s snapshot) outcome {
 	}
 	done := r.changeRoles(ctx, s, changes)
 	done.merge(s.enter(api.Steady, unplanned))
+	done.merge(editStatus(func(status *api.ClusterStatus) { status.RestoreBegun = 0 })) // that region's history may lack the restore
 	return done
 }
 

@@ -207,7 +207,7 @@ var errStale = errors.New("the cache is behind the cluster")
 func (r *operator) confirm(ctx *client.Context, s snapshot) error {
 	current, err := r.liveClusters.Get(ctx, s.Key)
 	if err == nil && (current.Status.Primary != s.Status.Primary || current.Status.Failover != s.Status.Failover || current.Status.RestartedAt != s.Status.RestartedAt ||
-		current.Status.RestoreEnded != s.Status.RestoreEnded || current.Spec.Follower != s.Spec.Follower) {
+		current.Status.RestoreEnded != s.Status.RestoreEnded || current.Status.RestoreBegun != s.Status.RestoreBegun || current.Spec.Follower != s.Spec.Follower) {
 		return errStale
 	}
 	return err

@@ -24,6 +24,8 @@ type safeOrder struct{}
 func (safeOrder) limit(s snapshot, in instance) int {
 	want, primary := s.Spec.Parameters.MaxConnections, s.primary()
 	switch {
+	case in.Data == api.StandbyData && s.Spec.Follower:
+		return max(want, in.Needs)
 	case in.Data == api.StandbyData && primary.Up:
 		// Needs stays high until the standby has replayed the primary's lower value.
 		return max(want, in.Needs, primary.InEffect.MaxConnections)

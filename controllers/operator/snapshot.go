@@ -34,6 +34,8 @@ type instance struct {
 	claim api.Claim
 	// cordoned means that the Pod's node is cordoned.
 	cordoned bool
+	// unready means that the Pod has probes and is not ready, though Postgres may be up.
+	unready bool
 	// If the instance did not answer, Health and Settings are zero. That means unknown, not
 	// unhealthy.
 	answered bool
@@ -66,6 +68,9 @@ func (r *operator) readObjects(ctx *client.Context, key kube.Key) (s snapshot, e
 	pods, podsErr := r.pods.List(ctx, kube.OwnedBy(s.Meta))
 	claims, claimsErr := r.claims.List(ctx, kube.OwnedBy(s.Meta))
 	s.instances = instancesOf(s.Cluster, pods, claims)
+	for i := range s.instances {
+		s.instances[i].unready = r.hasProbes && !s.instances[i].pod.Status.Ready
+	}
 	s.dependents, err = r.listDependents(ctx, s.Cluster)
 	err = errors.Join(podsErr, claimsErr, err, r.readMaintenance(ctx, &s))
 	if err != nil {

@@ -57,6 +57,8 @@ func (s snapshot) unreadyReason() string {
 		case !s.wanted(in):
 		case !in.healthy():
 			return in.name + " is not healthy"
+		case in.unready:
+			return "the Pod " + in.name + " is not ready"
 		case in.Version != s.Spec.Version:
 			return fmt.Sprintf("%s runs version %d", in.name, in.Version)
 		case !s.Spec.Ephemeral && in.claim.Status.Capacity < s.Spec.Storage:

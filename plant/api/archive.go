@@ -2,6 +2,7 @@ package api
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/loopsim/loopsim/sim"
@@ -61,15 +62,26 @@ type ArchiveStatus struct {
 	// Backups counts the base backups in the bucket. LastBackup is when the newest began.
 	Backups    int
 	LastBackup sim.Time
-	// Restorable means that some backup can be restored. A restore can then stop at a time from Earliest, and before Latest.
+	// Restorable means that some backup can be restored. A restore can then stop at a time from Earliest, and before
+	// Latest, that is not in one of the Gaps.
 	Restorable       bool
 	Earliest, Latest sim.Time
+	Gaps             []ArchiveGap
 	// Unbroken means that a backup and the archived WAL lead without a gap to the WAL that the instance has yet to archive.
 	Unbroken bool
 	// Restoring says which step of a restore the instance is at, if any.
 	Restoring string
 	// Restored and Unrestorable are the RequestedAt of the last restore that made this data, and of the last that failed here.
 	Restored, Unrestorable record.Time
+}
+
+// ArchiveGap is a period that cannot be restored. It lasts from the last commit that one base backup leads to, until
+// the end of the next backup.
+type ArchiveGap struct{ Start, End sim.Time }
+
+// InGap reports whether a time is in one of the gaps.
+func (s ArchiveStatus) InGap(t sim.Time) bool {
+	return slices.ContainsFunc(s.Gaps, func(g ArchiveGap) bool { return g.Start <= t && t < g.End })
 }
 
 func (s ArchiveStatus) String() string {
@@ -81,7 +93,11 @@ func (s ArchiveStatus) String() string {
 	case !s.Restorable:
 		return "no backup can be restored"
 	default:
-		return fmt.Sprintf("%s; restorable from %s to %s", record.Plural(s.Backups, "backup"), record.Time(s.Earliest), record.Time(s.Latest))
+		text := fmt.Sprintf("%s; restorable from %s to %s", record.Plural(s.Backups, "backup"), record.Time(s.Earliest), record.Time(s.Latest))
+		if len(s.Gaps) > 0 {
+			text += ", with " + record.Plural(len(s.Gaps), "gap")
+		}
+		return text
 	}
 }
 

@@ -76,6 +76,9 @@ type ClusterStatus struct {
 	UpgradingTo int `json:"upgradingTo,omitempty"`
 	// RestoreEnded is the RequestedAt of the last restore that has succeeded or failed.
 	RestoreEnded record.Time `json:"restoreEnded,omitempty"`
+	// RestoreBegun is the RequestedAt of the last restore that has begun and has not failed. Only an instance with
+	// the restored data may be promoted.
+	RestoreBegun record.Time `json:"restoreBegun,omitempty"`
 	Conditions   Conditions  `json:"conditions,omitzero"`
 	Rollout      Rollout     `json:"rollout,omitzero"`
 

@@ -137,6 +137,8 @@ type Health struct {
 	Slots []Slot
 	// Recovering means that Postgres is replaying WAL after a crash, and is not up yet.
 	Recovering bool
+	// Restored is the RequestedAt of the last restore in the history of its data, or zero.
+	Restored record.Time
 }
 
 // Slot is a replication slot: the primary keeps the WAL from Position on.

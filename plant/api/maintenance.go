@@ -33,7 +33,7 @@ const (
 )
 
 // PodRole selects some of a cluster's Pods. It stands for the role label that a real operator keeps on each Pod, and
-// follows the cluster's status.primary.
+// follows the cluster's status.primary. A follower has only standbys.
 type PodRole string
 
 // The roles.
@@ -44,8 +44,8 @@ const (
 )
 
 // Selects reports whether a Pod of a cluster has the role.
-func (r PodRole) Selects(cluster ClusterStatus, pod string) bool {
-	return r == AnyRole || (r == PrimaryRole) == (pod == cluster.Primary)
+func (r PodRole) Selects(cluster Cluster, pod string) bool {
+	return r == AnyRole || (r == PrimaryRole) == (pod == cluster.Status.Primary && !cluster.Spec.Follower)
 }
 
 // BudgetSpec limits the evictions of the Pods that have the budget's cluster label.
@@ -104,10 +104,11 @@ func NewBudget(cluster Cluster, role PodRole, minAvailable int) Budget {
 // RoleBudgets returns the budgets that an operator keeps. The primary is never evicted, and the standbys are evicted
 // one at a time. A single instance gets no budget: it has no standby to switch over to, so no drain could finish.
 func RoleBudgets(cluster Cluster) (budgets []Budget) {
-	if cluster.Spec.Replicas >= 2 {
-		budgets = append(budgets, NewBudget(cluster, PrimaryRole, 1))
+	standbys := cluster.Spec.Replicas
+	if standbys >= 2 && !cluster.Spec.Follower {
+		budgets, standbys = append(budgets, NewBudget(cluster, PrimaryRole, 1)), standbys-1
 	}
-	if standbys := cluster.Spec.Replicas - 1; standbys >= 2 {
+	if standbys >= 2 {
 		budgets = append(budgets, NewBudget(cluster, StandbyRole, standbys-1))
 	}
 	return budgets

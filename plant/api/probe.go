@@ -50,3 +50,6 @@ func (p Probe) On() bool { return p.Check != "" && p.Check != NoCheck }
 
 // Probes are a Pod's probes, indexed by [ProbeType].
 type Probes [len(ProbeTypes)]Probe
+
+// HasProbes reports whether the kubelets probe the Pods.
+func (s Sensors) HasProbes() bool { return s(ProbesPart) != nil }

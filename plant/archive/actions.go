@@ -127,6 +127,13 @@ func (a *restore) Check(c plant.Config) *decl.Problem {
 	return problem
 }
 
+func (a *restore) CheckTime(c plant.Config, at time.Duration) *decl.Problem {
+	if to, problem := c.Clock.Parse(a.to); problem == nil && to > record.Time(at) {
+		return &decl.Problem{Key: "to", What: "the target " + a.to + " is after the request", Hint: "give an earlier time, or latest"}
+	}
+	return nil
+}
+
 func (a *restore) Describe() string {
 	return "a user asks for a restore to " + plant.Either(a.to == latest, "the end of the archive", a.to)
 }

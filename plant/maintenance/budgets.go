@@ -52,7 +52,7 @@ func (m *model) BudgetsOf(pod nodes.Pod) (budgets []nodes.Budget) {
 func (m *model) view(b api.Budget) nodes.Budget {
 	key := api.ClusterOf(&b.Meta)
 	cluster := api.Clusters.View(m.server.Get(api.Clusters.Kind, key))
-	selected := slices.DeleteFunc(m.pool.Pods(api.Labelled(key)), func(pod nodes.Pod) bool { return !b.Spec.Role.Selects(cluster.Status, pod.Name) })
+	selected := slices.DeleteFunc(m.pool.Pods(api.Labelled(key)), func(pod nodes.Pod) bool { return !b.Spec.Role.Selects(cluster, pod.Name) })
 	return nodes.Budget{Name: b.Name, Spec: b.Spec, Pods: selected, Scale: cluster.Spec.Replicas}
 }
 

@@ -159,6 +159,9 @@ func (in *instance) basicHealth() api.Health {
 	default:
 		h.Data, h.Fenced = api.PrimaryData, in.up && in.fenced
 	}
+	if d.timeline != nil {
+		h.Restored = d.timeline.restored
+	}
 	if in.paused {
 		h.Trouble = api.LowLimit
 	}

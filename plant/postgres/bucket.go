@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/plant/network"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/record"
@@ -147,13 +148,37 @@ type recovery struct {
 	to       float64
 }
 
+// lastCommit returns when the last commit that the recovery reaches was made, or when its backup ended if that is later.
+func (r *recovery) lastCommit() sim.Time {
+	end := r.timeline.pointAt(r.to - 1)
+	at := sim.Time(record.FromSeconds(end.reached))
+	for i := end.index; i >= 0 && r.timeline.log[i].commits.rate == 0; i-- { // other records, such as checkpoints, do not count
+		at = r.timeline.log[i].at
+	}
+	return max(at, r.backup.ended)
+}
+
+// gaps returns the periods before a backup that the backup before it cannot be replayed through.
+func (r *repository) gaps() (gaps []api.ArchiveGap) {
+	for i := 1; i < len(r.backups); i++ {
+		ended := r.backups[i].ended
+		if before, found := r.newest(ended - 1); found && before.lastCommit() < ended {
+			gaps = append(gaps, api.ArchiveGap{Start: before.lastCommit(), End: ended})
+		}
+	}
+	return gaps
+}
+
 // newest returns the newest usable backup that had ended by a time, with the newest timeline that continues it.
 // This is how recovery_target_timeline = latest works.
 func (r *repository) newest(by sim.Time) (best recovery, found bool) {
 	for i := len(r.backups) - 1; i >= 0 && !found; i-- {
 		b := &r.backups[i]
+		if b.ended > by {
+			continue
+		}
 		for _, w := range r.ranges {
-			if to, usable := r.reachOf(b, w.timeline); usable && b.ended <= by && (!found || w.timeline.serial > best.timeline.serial) {
+			if to, usable := r.reachOf(b, w.timeline); usable && (!found || w.timeline.serial > best.timeline.serial) {
 				best, found = recovery{*b, w.timeline, to}, true
 			}
 		}

@@ -108,7 +108,10 @@ func (c *Cluster) countLost() {
 				best, only = c.lostFrom(c.current, reach), fmt.Sprintf("the disks were lost, and the last %s of commits had not been archived", span)
 			}
 		}
-		if best > lost {
+		// The other copies may have been rewound onto a new primary that has no clients yet.
+		if next := c.find(func(in *instance) bool { return in.isPrimary() && in.disk.timeline.serial > c.current.serial }); next != nil && best > lost {
+			lost, how, cause = best, c.describeChange(next), next.disk.timeline.cause
+		} else if best > lost {
 			lost, how, cause = best, only, cmp.Or(c.lossCause, c.trigger)
 		}
 	}

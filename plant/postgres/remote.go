@@ -60,6 +60,9 @@ type remoteHost struct {
 	serving  bool
 	// fetching means that it is following the archive.
 	fetching bool
+	// pending is a promotion or a demotion that waits until it can be carried out. request is the event that asked for it.
+	pending api.Verb
+	request sim.Cause
 }
 
 // AddRemoteRegion gives each database a replica in another region. It must be called before they are seeded.
@@ -159,9 +162,18 @@ func (h *remoteHost) stop(clean bool) {
 func (h *remoteHost) configure() {
 	c, d := h.cluster, h.disk
 	d.file = c.spec().Parameters
-	d.file.Synchronous = 0 // it has no standby of its own
-	for _, in := range c.instances {
-		d.file.MaxConnections = max(d.file.MaxConnections, in.settings.MaxConnections)
+	d.file.Synchronous = 0           // it has no standby of its own
+	for _, in := range c.instances { // no standby's limit may be below its primary's
+		switch limit := in.settings.MaxConnections; {
+		case !d.isPrimary():
+			d.file.MaxConnections = max(d.file.MaxConnections, limit)
+		case in.isLocal() && in.up && in.disk.standby:
+			d.file.MaxConnections = min(d.file.MaxConnections, max(limit, h.settings.MaxConnections))
+		}
+	}
+	if now := c.kernel.Now(); h.up && d.isPrimary() && d.requiredMaxConnections() != d.file.MaxConnections {
+		d.timeline.logParameters(now, d.file.MaxConnections)
+		d.advance(now, 0)
 	}
 	h.settings, h.loaded = d.file, d.file
 	if d.timeline != nil {
@@ -181,6 +193,7 @@ func (h *remoteHost) update(a *alarm) {
 			h.Boot()
 		}
 	}
+	h.tryPending()
 	if !d.isPrimary() {
 		h.servesAt, h.serving = sim.Never, false
 		h.rejoin(a)
@@ -252,10 +265,26 @@ func (in *instance) hasMoreToFetch() bool {
 	return in.fetchesFromArchive() && c.bucket.rateFor(in, 1) > 0 && c.archive.reach(d.timeline, d.flushed.pos) > d.flushed.pos+1
 }
 
-// CommandRemote promotes or demotes the remote instance, as a person in that region would. It reports whether the
-// command was accepted.
+// CommandRemote promotes or demotes the remote instance as soon as it can be, as a person in that region would. It
+// reports false if the instance already has that role.
 func (c *Cluster) CommandRemote(verb api.Verb) bool {
-	return c.remote.Alive() && c.remote.execute(api.Command{Verb: verb, Instance: c.status().Primary}) == nil
+	h := c.remote
+	h.pending = ""
+	if (verb == api.Promote) == (h.disk.isPrimary() || h.task.verb == api.Promote) {
+		return false
+	}
+	c.markDirty()
+	h.pending, h.request = verb, c.kernel.Cause()
+	h.tryPending()
+	return true
+}
+
+func (h *remoteHost) tryPending() {
+	if c := h.cluster; h.pending != "" && h.Alive() && h.task.verb == "" && (h.up || h.pending == api.Demote) {
+		c.kernel.SetCause(h.request)
+		_ = h.execute(api.Command{Verb: h.pending, Instance: c.status().Primary}) // it is idle, and has the other role
+		h.pending = ""
+	}
 }
 
 // Remote is the state of a database's remote instance, for an observer.
@@ -303,6 +332,9 @@ func (c *Cluster) regionBlocker() (Blocker, bool) {
 		return b, true
 	case h.disk.isPrimary():
 		return blocker("remote-start", h.name, h.name+" was starting").routine(), true
+	case h.pending == api.Promote && c.find((*instance).accepts) == nil:
+		_, state, _ := h.describe()
+		return blocker("remote-unready", h.name, h.name+" could not be promoted yet ("+state+")").trouble(h.request), true
 	case c.spec().Follower || !slices.ContainsFunc(c.instances, func(in *instance) bool { return in.isLocal() && c.alive(in.node) }) && c.server.Down():
 		return blocker("remote-standby", RemoteRegion, "this region had no primary, and nobody had promoted the remote one"), true
 	default:

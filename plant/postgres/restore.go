@@ -59,7 +59,7 @@ func (in *instance) startRestore(spec api.RestoreSpec) error {
 	if !spec.Latest {
 		// Postgres stops at the first commit after the target, so the archive must hold one.
 		target, _ := job.timeline.at(by)
-		job.missesTarget = job.to <= target.wal.pos+1
+		job.missesTarget = job.lastCommit() <= by
 		job.to = min(job.to, max(target.wal.pos, job.backup.end))
 	}
 	job.transfer = transfer{left: job.backup.size, since: c.kernel.Now()}
@@ -163,7 +163,7 @@ func (c *Cluster) restoreBlocker() (Blocker, bool) {
 	if in == nil {
 		in = c.find(func(in *instance) bool {
 			t := c.timelines[len(c.timelines)-1]
-			return t.isRestore && t != c.current && in.disk != nil && in.disk.timeline == t && !in.accepts()
+			return t.isRestore && t != c.current && in.disk != nil && in.disk.timeline == t && !in.accepts() && in.present() && c.alive(in.node)
 		})
 		if in == nil {
 			return Blocker{}, false
@@ -194,9 +194,8 @@ func (in *instance) archiveStatus() api.ArchiveStatus {
 		s.LastBackup = c.archive.backups[s.Backups-1].began
 	}
 	if r, found := c.archive.newest(sim.Never); found {
-		s.Restorable, s.Earliest = true, c.archive.earliest()
-		s.Latest = sim.Time(record.FromSeconds(r.timeline.pointAt(r.to - 1).reached))
-		s.Latest = max(min(s.Latest, c.kernel.Now()), s.Earliest)
+		s.Restorable, s.Earliest, s.Gaps = true, c.archive.earliest(), c.archive.gaps()
+		s.Latest = min(r.lastCommit(), c.kernel.Now())
 	}
 	if in.task.verb == api.Restore {
 		s.Restoring = in.task.restore.step()

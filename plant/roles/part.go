@@ -26,7 +26,7 @@ var Part = &plant.Part{
 		Calls: []api.Function{{
 			Name: "canI", Params: "verb, resource", Returns: "allowed", Func: (*authorizer).canI,
 			Words: map[string][]string{"verb": {"get", "list", "watch", "create", "update", "patch", "delete"}},
-			Doc:   `Whether the script's role allows a verb on a resource now, as in ctx.canI("patch", "PostgresCluster/status"). It takes no time. An unknown resource is an error.`,
+			Doc:   `Whether the script's role allows a verb on a resource now, as in ctx.canI("patch", "PostgresCluster/status"). It takes no time. It is an error if the resource is unknown, or the lane has no role.`,
 		}},
 	},
 	Actions: []plant.ActionType{

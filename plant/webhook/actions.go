@@ -14,10 +14,15 @@ import (
 type onWebhook struct {
 	fault
 	lasts time.Duration
+	spare bool
 }
 
 func (a *onWebhook) lastsField() decl.Field {
 	return decl.Required("for", plant.Span(&a.lasts), "How long it lasts. Its end sends no event.")
+}
+
+func (a *onWebhook) spareField() decl.Field {
+	return decl.Option("spareUser", decl.Bool(&a.spare), "false", "Whether the timeline's own writes still go through. explore sets it, so that its faults do not cancel the scenario's edits.")
 }
 
 func (*onWebhook) Check(c plant.Config) *decl.Problem {
@@ -28,7 +33,9 @@ func (*onWebhook) Part() record.Part { return record.AtActuator }
 
 func (a *onWebhook) Apply(s plant.Stage) {
 	*s.Hits++
-	plant.Model[*webhook](s.Plant).disturb(a.fault, a.lasts)
+	f := a.fault
+	f.sparesUser = a.spare
+	plant.Model[*webhook](s.Plant).disturb(f, a.lasts)
 }
 
 type outage struct{ onWebhook }
@@ -36,7 +43,7 @@ type outage struct{ onWebhook }
 func (a *outage) Type() decl.Type {
 	mode := decl.OneOf(&a.fault, decl.Choice[fault]{Word: "error", Value: fault{refusesConnections: true}}, decl.Choice[fault]{Word: "timeout", Value: fault{latency: sim.Never}})
 	return decl.Mapping(func() []decl.Field {
-		return []decl.Field{decl.Option("mode", mode, "error", "Whether a call to it fails at once, or waits for its timeout."), a.lastsField()}
+		return []decl.Field{decl.Option("mode", mode, "error", "Whether a call to it fails at once, or waits for its timeout."), a.lastsField(), a.spareField()}
 	})
 }
 
@@ -48,7 +55,7 @@ type slowdown struct{ onWebhook }
 
 func (a *slowdown) Type() decl.Type {
 	return decl.Mapping(func() []decl.Field {
-		return []decl.Field{decl.Required("latency", decl.Period(&a.latency), "How long it takes to answer. If that reaches its timeout, the failure policy applies."), a.lastsField()}
+		return []decl.Field{decl.Required("latency", decl.Period(&a.latency), "How long it takes to answer. If that reaches its timeout, the failure policy applies."), a.lastsField(), a.spareField()}
 	})
 }
 

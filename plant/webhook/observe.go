@@ -33,7 +33,7 @@ func observe(o *plant.Observer) any {
 		o.Ledger.Add(record.Finding{
 			Code: "refused-edit", Name: "refused edit", Harm: record.Hazard, Severity: record.Degrading, Unit: "writes", Size: 1, Metrics: []string{"webhookRefusals"},
 			Because: "the webhook did not answer, and its failurePolicy was Fail", Suspects: []record.Option{{Path: "webhook.failurePolicy", Try: string(api.FailOpen)}},
-		}, event, func(f *record.Finding) { f.Detail = fmt.Sprintf("refused %s at %s", what, o.When(f.From)) })
+		}, event, func(f *record.Finding) { f.Detail = fmt.Sprintf("had %s refused at %s", what, o.When(f.From)) })
 	}
 	w.show()
 	return w

@@ -49,7 +49,7 @@ var Part = &plant.Part{
 func drawOne(option string, values ...string) func(*rand.Rand, *plant.Shape) *plant.FaultTarget {
 	var targets []*plant.FaultTarget
 	for _, value := range values {
-		targets = append(targets, &plant.FaultTarget{Options: [][]string{{option, value}}, Simpler: targets})
+		targets = append(targets, &plant.FaultTarget{Options: [][]string{{option, value}, {"spareUser", "true"}}, Simpler: targets})
 	}
 	return func(random *rand.Rand, _ *plant.Shape) *plant.FaultTarget { return targets[random.IntN(len(targets))] }
 }

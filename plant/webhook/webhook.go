@@ -34,13 +34,15 @@ type fault struct {
 	refusesConnections bool
 	// latency is Never if no answer ever comes.
 	latency time.Duration
-	cause   sim.Cause
+	// sparesUser means that the timeline's own writes get an answer.
+	sparesUser bool
+	cause      sim.Cause
 }
 
 func start(p *plant.Plant) {
 	w := &webhook{Options: *plant.OptionsOf[Options](p.Config), server: p.Server, host: func() *manager.Group { return nil }, refusedUser: func(string, sim.Cause) {}}
 	p.Add(w)
-	p.Server.AddGate(func(a kube.Access) kube.Ruling { return w.call(a.Permission) })
+	p.Server.AddGate(func(a kube.Access) kube.Ruling { return w.call(a.Permission, false) })
 	p.Server.SetAdmitter(string(api.WebhookPart), w.admitUser)
 }
 
@@ -58,15 +60,17 @@ func (w *webhook) disturb(f fault, d time.Duration) {
 	})
 }
 
-// worstFault returns the fault that decides how a call goes now.
-func (w *webhook) worstFault() (worst fault) {
+// worstFault returns the fault that decides how a controller's call goes now.
+func (w *webhook) worstFault() fault { return w.worstFaultFor(false) }
+
+func (w *webhook) worstFaultFor(user bool) (worst fault) {
 	if g := w.host(); g != nil {
 		if exists, responds := g.Alive(); !responds {
 			worst = fault{refusesConnections: !exists, latency: sim.Never, cause: w.hostCause}
 		}
 	}
 	for _, f := range w.faults {
-		if !worst.refusesConnections && (f.refusesConnections || f.latency > worst.latency) {
+		if !worst.refusesConnections && (!user || !f.sparesUser) && (f.refusesConnections || f.latency > worst.latency) {
 			worst = *f
 		}
 	}
@@ -77,11 +81,11 @@ func (w *webhook) answers(f fault) bool { return !f.refusesConnections && f.late
 
 // call is what the API server does with a request: it calls the webhook if the request matches, and applies the
 // failure policy if there is no answer.
-func (w *webhook) call(p kube.Permission) kube.Ruling {
+func (w *webhook) call(p kube.Permission, user bool) kube.Ruling {
 	if !w.matches(p) {
 		return kube.Ruling{}
 	}
-	f := w.worstFault()
+	f := w.worstFaultFor(user)
 	ruling, failure := kube.Ruling{Wait: min(f.latency, w.Timeout), By: "the webhook", Cause: f.cause}, "did not answer in "+record.Time(w.Timeout).String()
 	if f.refusesConnections {
 		ruling.Wait, failure = 0, "is down"
@@ -103,7 +107,7 @@ func (w *webhook) admitUser(r kube.Request) error {
 		return nil
 	}
 	object := cmp.Or(r.New, r.Old)
-	ruling := w.call(kube.Permission{Verb: r.Verb, Endpoint: kube.Endpoint{Kind: object.Kind, Status: r.Part == kube.Status}})
+	ruling := w.call(kube.Permission{Verb: r.Verb, Endpoint: kube.Endpoint{Kind: object.Kind, Status: r.Part == kube.Status}}, true)
 	if ruling.Err != nil {
 		k, what := w.server.Kernel, fmt.Sprintf("the user's %s of %s", r.Verb, cmp.Or(object.Name, object.Kind.Name))
 		defer k.SetCause(k.Cause())

@@ -137,6 +137,9 @@ func newHostSection(p *plantColumn, hosts, hosted []resident) *hostSection {
 	return s
 }
 
+// kind returns the kind of the last host. Any host of another kind comes first, and so is never left out.
+func (s *hostSection) kind() string { return s.hosts[len(s.hosts)-1].ref.Kind }
+
 func (s *hostSection) add(frames grid, gap, heading float64, inner groupLayout) {
 	frames.h = max(heading, hostPadding) + inner.height() + hostPadding
 	s.layouts = append(s.layouts, hostLayout{frames: frames, gap: gap, heading: heading, inner: inner})
@@ -230,7 +233,7 @@ func (s *hostSection) draw(m *moment) {
 	}
 	if hidden > 0 {
 		r := Rect{s.area.X, s.area.bottom() - lineHeight + 2, s.area.W, lineHeight - 2}
-		m.add(Box{ID: "host/more", Rect: r, Title: plain(smallSize, Muted).line(r.X, r.midY(), s.layout.frames.w*float64(s.layout.frames.columns), record.Count(hidden, "more "+s.hosts[0].ref.Kind))})
+		m.add(Box{ID: "host/more", Rect: r, Title: plain(smallSize, Muted).line(r.X, r.midY(), s.layout.frames.w*float64(s.layout.frames.columns), record.Count(hidden, "more "+s.kind()))})
 	}
 }
 

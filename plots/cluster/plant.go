@@ -111,7 +111,7 @@ func (p *plantColumn) addEntities() {
 			if p.hosts.isLinked { // keep the hosts next to what links to them
 				place++
 			}
-			p.sections = slices.Insert(p.sections, place, section(newTray(p, p.hosts.hosts[0].ref.Kind, p.hosts.unplaced)))
+			p.sections = slices.Insert(p.sections, place, section(newTray(p, p.hosts.kind(), p.hosts.unplaced)))
 		}
 	}
 	for i := range l.Events {

@@ -7,6 +7,26 @@ import (
 	"github.com/loopsim/loopsim/scenarios/lessontest"
 )
 
+func TestRaisesNoAlarmWhenAllTheseCombine(t *testing.T) {
+	const all = `{duration: 10m, plant: {nodes: 6, zones: 3, volumeScope: zone, postgres: {recoveryRate: 50MB/s}}, remote: {}, controllers: [operator],
+		cluster: {replicas: 3, synchronous: 1, spread: required, storage: 50Gi, archive: {timeout: 1m}},
+		probes: {startup: {failureThreshold: 60}, liveness: pg_isready, readiness: pg_isready}, webhook: {resources: [Pod, PostgresCluster]}, timeline: [`
+	trials := 100
+	if lessontest.Thorough {
+		trials = 1000
+	}
+	for name, timeline := range map[string]string{
+		"a restore":  "{at: 5m, restore: {to: 2m}}",
+		"a follower": "{at: 2m, set: {follower: true}}, {at: 3m, promoteRemote: {}}",
+	} {
+		t.Run(name, func(t *testing.T) {
+			if r := explore(t, all+timeline+"]}", Options{Trials: trials}); r.Finding != nil {
+				t.Errorf("found:\n%s", r.Example.File)
+			}
+		})
+	}
+}
+
 func TestRaisesNoAlarmOnASoundArchiveAndRemoteReplica(t *testing.T) {
 	trials := 200
 	if lessontest.Thorough {

@@ -103,7 +103,7 @@ func TestAWebhookInTheControllerIsDownWithIt(t *testing.T) {
 	  timeline: [{at: 1m, restartController: {for: 40s}}, {at: 70s, set: {replicas: 2}}]}`
 	alone := run(t, fmt.Sprintf(text, ""))
 	equal(t, "desired with one process", metric(alone, "desired.final"), 1)
-	summaryHas(t, alone, "refused the user's update of db at 1m10s")
+	summaryHas(t, alone, "had the user's update of db refused at 1m10s")
 	equal(t, "desired with a standby", metric(run(t, fmt.Sprintf(text, ", copies: 2, leaderElection: true")), "desired.final"), 2)
 }
 

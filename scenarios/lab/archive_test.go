@@ -1,6 +1,7 @@
 package lab_test
 
 import (
+	"fmt"
 	"math"
 	"strings"
 	"testing"
@@ -75,10 +76,65 @@ func TestARestoreAfterADisasterLosesTheRecoveryPoint(t *testing.T) {
 	}
 }
 
+const gap = `{at: 7m, set: {archive: {enabled: false}}}, {at: 15m, set: {archive: {enabled: true}}}`
+
 func TestARestoreThatCannotReachItsTargetLeavesTheDataAlone(t *testing.T) {
-	r := run(t, archived+`timeline: [{at: 1h, restore: {to: 90m}}]}`)
-	wantSummary(t, r, record.Failed, "the archive ends 3")
+	r := run(t, archived+`timeline: [`+gap+`, {at: 30m, restore: {to: 10m}}]}`)
+	wantSummary(t, r, record.Failed, "the target is in a gap in the archive")
 	within(t, "downtime", metric(r, "downtime"), 0, 0)
+	for _, to := range []string{"2m", "20m"} {
+		if r := run(t, archived+`timeline: [`+gap+`, {at: 30m, restore: {to: `+to+`}}]}`); r.Lanes[0].Violations != nil {
+			t.Errorf("a restore to %s, outside the gap, broke %v", to, r.Lanes[0].Violations)
+		}
+	}
+}
+
+func TestAFailoverDoesNotUndoARestore(t *testing.T) {
+	for at := 1; at < 60; at += 2 {
+		r := run(t, archived+fmt.Sprintf(`timeline: [{at: 15m, restore: {to: 12m}}, {at: 15m%ds, failNode: {target: primary, for: 1m}}]}`, at), "cluster.replicas=3", "cluster.synchronous=1")
+		if l := &r.Lanes[0]; l.Violations != nil || metric(r, "recoveryTime") > 180 {
+			t.Errorf("%ds into the restore: recoveryTime is %g, with the violations %v", at, metric(r, "recoveryTime"), l.Violations)
+		}
+	}
+}
+
+const follower = `{duration: 20m, cluster: {replicas: 3}, plant: {nodes: 4, maintenance: {}}, remote: {}, controllers: [operator],
+	timeline: [{at: 1m, set: {follower: true}}, {at: 1m10s, promoteRemote: {}}, `
+
+func TestAFollowerCanBeDrainedAndReconfigured(t *testing.T) {
+	for _, change := range []string{"drainNode: {target: all, for: 1m}", "set: {parameters: {max_connections: 50}}", "set: {parameters: {max_connections: 200}}"} {
+		r := run(t, follower+`{at: 3m, `+change+`}]}`)
+		if l := &r.Lanes[0]; l.Violations != nil || metric(r, "downtime") > 45 {
+			t.Errorf("%s: downtime is %g, with the violations %v", change, metric(r, "downtime"), l.Violations)
+		}
+	}
+}
+
+func TestAPromotionWaitsUntilTheRemoteReplicaIsUp(t *testing.T) {
+	r := run(t, follower+`{at: 1m5s, failRegion: {region: remote, for: 2m}}]}`)
+	// The outage ends at 3m5s. Then come 5s to start, and 30s to redirect the clients.
+	within(t, "downtime", metric(r, "downtime"), 125+5+30, 2)
+	wantSummary(t, r, record.OK, "could not be promoted yet")
+}
+
+func TestCommitsThatAreRewoundOntoTheRemoteRegionAreBlamedOnItsPromotion(t *testing.T) {
+	r := run(t, `{duration: 20m, cluster: {replicas: 3, synchronous: 1}, remote: {}, controllers: [operator],
+		timeline: [{at: 1m55s, failNode: {target: primary, for: 1s}}, {at: 2m, set: {follower: true}}, {at: 3m, promoteRemote: {}}]}`)
+	wantSummary(t, r, record.Failed, "db-remote was promoted without the last")
+}
+
+func TestASwitchoverGoesToAPodThatIsReady(t *testing.T) {
+	const slowProbe = `{duration: 20m, cluster: {replicas: 3, synchronous: 1}, plant: {nodes: 4, maintenance: {}}, probes: {readiness: {initialDelay: 60s}}, controllers: [operator], `
+	for timeline, switchovers := range map[string]float64{
+		"{at: 1m, deletePod: {target: db-1}}, {at: 1m20s, drainNode: {target: primary, for: 2m}}": 1,
+		"{at: 1m, drainNode: {target: all, for: 10s}}":                                            3,
+		"{at: 1m, set: {parameters: {max_connections: 200}}}":                                     1,
+	} {
+		r := run(t, slowProbe+`timeline: [`+timeline+`]}`)
+		if l := &r.Lanes[0]; l.Violations != nil || metric(r, "downtime") > 3*switchovers {
+			t.Errorf("%s: downtime is %g, with the violations %v", timeline, metric(r, "downtime"), l.Violations)
+		}
+	}
 }
 
 // Recovery stops at the first commit after its target, and an idle database has none, however well it archives.
@@ -112,7 +168,7 @@ func TestAFailoverWhileTheBucketIsDownNeedsANewBackup(t *testing.T) {
 func TestAScriptCanRestoreToATargetThatTheArchiveLacks(t *testing.T) {
 	const script = `controller(database = True, makesPods = False)\ndef reconcile(ctx, key):\n    cluster, err = ctx.get('PostgresCluster', key)\n` +
 		`    status, err = ctx.archive.status('db-0')\n    if not err and cluster.spec.restore.requestedAt != status.unrestorable:\n        ctx.archive.restore('db-0', cluster)\n`
-	r := run(t, `{duration: 1h, cluster: {archive: {}}, controllers: [{name: mine, source: "`+script+`"}], alongside: [level], timeline: [{at: 20m, restore: {to: 30m}}]}`)
+	r := run(t, `{duration: 1h, cluster: {archive: {}}, controllers: [{name: mine, source: "`+script+`"}], alongside: [level], timeline: [{at: 5m, changeLoad: {writes: 0/s, writeRate: 0B/s}}, {at: 20m, restore: {to: 10m}}]}`)
 	wantSummary(t, r, record.Failed, "the restore had erased the data of db-0, and the archive ended before its target")
 }
 
@@ -152,6 +208,7 @@ func TestAnImpossibleArchiveOrRegionIsRefusedWithItsPlace(t *testing.T) {
 		`remote: {follows: archive}`:                                             "3:19: there is no archive to follow",
 		`cluster: {follower: true}`:                                              "this region has the primary at time 0",
 		`timeline: [{at: 1m, restore: latest}]`:                                  "this plant has no bucket",
+		"cluster: {archive: {}}\ntimeline: [{at: 1m, restore: {to: 2m}}]":        "4:35: the target 2m is after the request",
 		`timeline: [{at: 1m, promoteRemote: {}}]`:                                "this plant has no remote region",
 		"cluster: {archive: {}}\ntimeline: [{at: 1m, restore: {to: yesterday}}]": `4:35: `,
 	} {

@@ -208,7 +208,7 @@ func measuringHints(shape *plant.Shape, role *api.Role) string {
 }
 
 // checkEdits follows the spec through the timeline, and refuses an edit that
-// would leave it impossible.
+// would leave it impossible, or that is impossible at its time.
 func (d *decoder) checkEdits(s *Scenario) {
 	if d.failures > 0 {
 		return
@@ -218,6 +218,11 @@ func (d *decoder) checkEdits(s *Scenario) {
 	for i := range s.Lanes {
 		spec := s.Lanes[i].Plant.Spec
 		for j := range entries {
+			if timed, ok := entries[j].Action.(plant.TimeValidator); ok && entries[j].In(s.Lanes[i].Name) {
+				if p := timed.CheckTime(s.Lanes[i].Plant, entries[j].At); p != nil {
+					d.failIn(entries[j].options, p)
+				}
+			}
 			editor, ok := entries[j].Action.(plant.Editor)
 			if !ok || !entries[j].In(s.Lanes[i].Name) {
 				continue
