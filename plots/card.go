@@ -175,3 +175,6 @@ func (p *cardPage) listing(code string, edge theme.Color) {
 	backdrop.Rect(scene.Fill(cmp.Or(edge, p.faint(0.25))), scene.Box{Left: panel.Left, Top: panel.Top, Right: panel.Left + 8, Bottom: panel.Bottom})
 	p.room.Top = panel.Bottom
 }
+
+// Unsupported names something in the card's Markdown that a slide cannot show, or returns "".
+func (c Card) Unsupported() string { return markdown.Unsupported(c.Text) }

@@ -40,8 +40,8 @@ func newShapes() shapes {
 	all := shapes{}
 	enumerate(all, []string{"None", "Partial", "Primary", "Standby"}, api.NoData, api.PartialData, api.PrimaryData, api.StandbyData)
 	enumerate(all, []string{"", "Prepared", "Botched", "Upgraded"}, api.NotBegun, api.Prepared, api.Botched, api.Upgraded)
-	enumerate(all, []string{"", "DiskFull", "LowLimit", "Diverged", "WALGone", "Foreign", "Disabled", "NoSuchUpstream"},
-		"", api.DiskFull, api.LowLimit, api.Diverged, api.WALGone, api.Foreign, api.Disabled, api.NoSuchUpstream)
+	enumerate(all, []string{"", "DiskFull", "LowLimit", "Diverged", "WALGone", "Foreign", "Disabled", "NoSuchUpstream", "TargetMissed"},
+		"", api.DiskFull, api.LowLimit, api.Diverged, api.WALGone, api.Foreign, api.Disabled, api.NoSuchUpstream, api.TargetMissed)
 	enumerate(all, nil, api.Steady, api.Suspected, api.Electing, api.Promoting)
 	enumerate(all, nil, api.StepNew, api.StepMarked, api.StepMade, api.StepReady, api.StepDeleted)
 	enumerate(all, nil, "", api.Provided, api.Waiting, api.Retrying, api.Degraded, api.Failed)

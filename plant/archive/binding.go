@@ -41,8 +41,5 @@ var binding = &api.Binding{
 			},
 		},
 	},
-	Values: []api.Value{
-		{Name: "archiveStatus", Type: reflect.TypeFor[api.ArchiveStatus](), Doc: "What ctx.archive.status returns."},
-		{Name: "archiveGap", Type: reflect.TypeFor[api.ArchiveGap](), Doc: "A period that cannot be restored, because no commit follows it without a gap in the WAL."},
-	},
+	Values: []api.Value{{Name: "archiveStatus", Type: reflect.TypeFor[api.ArchiveStatus](), Doc: "What ctx.archive.status returns."}},
 }

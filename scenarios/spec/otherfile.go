@@ -45,7 +45,6 @@ func (f Format) Read(file string, data []byte) Value {
 	default:
 		removeExtensionKeys(root)
 		d.mapping(root, "the "+f.Noun, f.Fields, nil)
-		d.checkCutShort(root, "title")
 	}
 	return Value{decoder: d, node: root, place: root.Place}
 }
@@ -98,6 +97,13 @@ func (v Value) IsGiven() bool { return v.node != nil && v.node.Kind != tree.Null
 
 // Text returns a single value as it was written.
 func (v Value) Text() string { return textOf(v.node) }
+
+// WarnIfCutShort warns of each of these keys whose text an unquoted # has truncated.
+func (v Value) WarnIfCutShort(keys ...string) {
+	for _, key := range keys {
+		v.decoder.checkCutShort(v.node, key)
+	}
+}
 
 // Swallowed returns the comment that stands where a key's value should be. An unquoted # begins one.
 func (v Value) Swallowed() string {

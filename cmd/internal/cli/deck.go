@@ -45,7 +45,7 @@ The format follows FILE's extension:
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		format := decl.Index(asStrings(plots.DeckFormats), strings.TrimPrefix(filepath.Ext(f.path), "."))
 		if format < 0 {
-			return usageError(cmd, "deck needs a .pdf, .html or .md file to write, such as --out talk.pdf")
+			return usageError(cmd, "deck needs a .pdf, .html or .md file to write, such as --out talk.pdf; for PowerPoint, convert the .md file with pandoc")
 		}
 		f.Format = plots.DeckFormats[format]
 		d, err := readDeck(cmd, args, *track)

@@ -22,8 +22,8 @@ func newValidate() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "validate SCENARIO…",
 		Short: "Check scenarios without running them",
-		Long: `Check scenarios, scripts or decks without running them. All errors are reported
-at once, and the exit status is then 2. With only warnings, it is 0.`,
+		Long: `Check scenarios, scripts, decks or themes without running them. All errors are
+reported at once, and the exit status is then 2. With only warnings, it is 0.`,
 		Example: "  loopsim validate mine.yaml\n  loopsim validate scenarios/*.yaml\n  loopsim validate mine.star",
 		Args:    argCount(1, -1, "the scenarios to check"),
 	}
@@ -31,14 +31,19 @@ at once, and the exit status is then 2. With only warnings, it is 0.`,
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		p := term.NewPage(cmd.OutOrStdout())
 		var errs []error
-		for _, arg := range args {
-			if spec.IsScript(arg) {
+		args = slices.DeleteFunc(args, func(arg string) bool {
+			switch {
+			case spec.IsScript(arg):
 				errs = append(errs, validateScript(cmd, p, arg))
-			} else if isDeckFile(arg) {
+			case isFileOf(deck.Is, arg):
 				errs = append(errs, validateDeck(cmd, p, arg))
+			case isFileOf(deck.IsTheme, arg):
+				errs = append(errs, validateTheme(cmd, p, arg))
+			default:
+				return false
 			}
-		}
-		args = slices.DeleteFunc(args, func(arg string) bool { return spec.IsScript(arg) || isDeckFile(arg) })
+			return true
+		})
 		options.CheckSliders = len(options.Set) == 0 // a setting may remove what a slider is about
 		list, err := loadAll(cmd, args, *options)
 		for i, s := range list {
@@ -65,11 +70,11 @@ func validateScript(cmd *cobra.Command, p *term.Page, path string) error {
 	return err
 }
 
-// isDeckFile reports whether a path leads to a deck. It does not read a pipe, which could not be read again.
-func isDeckFile(path string) bool {
+// isFileOf reports whether a path leads to a file of some format. It does not read a pipe, which could not be read again.
+func isFileOf(is func(data []byte) bool, path string) bool {
 	return safefile.Kind{Matches: func(contents io.Reader) bool {
 		data, err := io.ReadAll(io.LimitReader(contents, spec.MaxBytes))
-		return err == nil && deck.Is(data)
+		return err == nil && is(data)
 	}}.Holds(path)
 }
 
@@ -80,6 +85,19 @@ func validateDeck(cmd *cobra.Command, p *term.Page, path string) error {
 	}
 	if err == nil {
 		p.Line(term.Clean(fmt.Sprintf("%s: ok, a deck of %s", path, record.Plural(len(d.Items), "item"))))
+	}
+	return err
+}
+
+func validateTheme(cmd *cobra.Command, p *term.Page, path string) error {
+	src, err := readFile(path)
+	if err != nil {
+		return err
+	}
+	warnings, err := deck.ReadTheme(src.name, src.data, new(plots.Defaults()))
+	warn(cmd, warnings)
+	if err == nil {
+		p.Line(term.Clean(path + ": ok, a theme"))
 	}
 	return err
 }

@@ -71,7 +71,7 @@ func (d *Deck) loadCode(c *code, place spec.Value) {
 		} else {
 			source = controllers.Source(name)
 			if source == "" {
-				nth(place.Key("source").Items(), n).Fail(fmt.Sprintf("no built-in controller has the file %q", name), "name one such as level.go, or use file for one of your own")
+				nth(place.Key("source").Items(), n).Fail(fmt.Sprintf("no built-in controller has the file %q", name), "name one such as level.go, as the stepper shows them under s; or use file for one of your own")
 			}
 		}
 		if source == "" {

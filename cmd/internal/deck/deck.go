@@ -129,7 +129,9 @@ func Read(file string, data []byte) (*Deck, error) {
 		it.place, it.At, at = place, at, at+it.Takes
 		it.identify(lessons)
 		it.checkKeys()
+		it.checkText()
 	}
+	d.root.WarnIfCutShort(textKeys...)
 	_, err := d.root.Problems()
 	return d, err
 }
@@ -175,6 +177,21 @@ func (it *Item) identify(lessons []scenarios.Listing) {
 	}
 	if it.title != nil {
 		it.Title = *it.title
+	}
+}
+
+// textKeys are the keys, at any level, that hold a user's prose.
+var textKeys = []string{"title", "subtitle", "notes", "markdown", "question", "fix"}
+
+// checkText warns of text that would not be shown as it was written.
+func (it *Item) checkText() {
+	for _, place := range append(it.place.Key("figures").Items(), it.place) {
+		place.WarnIfCutShort(textKeys...)
+	}
+	for key, text := range map[string]string{"markdown": it.markdown, "question": it.question.text, "fix": it.fix.text} {
+		if what := (plots.Card{Text: text}).Unsupported(); what != "" {
+			it.place.Key(key).Warn("a slide's Markdown cannot show "+what, "save it as a PNG file, and name that with the key image")
+		}
 	}
 }
 

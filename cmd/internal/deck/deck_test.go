@@ -117,6 +117,31 @@ func TestADeckPastTheLimitIsRefusedBeforeAnythingRuns(t *testing.T) {
 	}
 }
 
+func TestTextThatWouldChangeGetsAWarning(t *testing.T) {
+	for item, want := range map[string]string{
+		"title: Incident #42":                       "3:19: the title is cut short",
+		"markdown: '![x](logo.png)'":                "cannot show a picture",
+		`markdown: "| a | b |\n| --- | --- |"`:      "cannot show a table",
+		`markdown: "    ![x](logo.png) | --- | ok"`: "",
+	} {
+		d, err := Read("d.yaml", []byte("title: t\nslides:\n- "+item+"\n"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		warnings, err := d.Load()
+		if err != nil || (want == "") != (len(warnings) == 0) || want != "" && !strings.Contains(warnings.Error(), want) {
+			t.Errorf("%s: got %v and %v, want %s", item, warnings, err, want)
+		}
+	}
+}
+
+func TestALaterFiguresNotesLeaveTheLessonsOnTheFirst(t *testing.T) {
+	d, err := Read("d.yaml", []byte("title: t\nslides: [{lesson: split-brain, figures: [cluster, {kind: loop, notes: Mine}]}]"))
+	if err != nil || d.Items[0].speakersNotes() == "" {
+		t.Errorf("the first figure has no notes: %v", err)
+	}
+}
+
 func FuzzDeck(f *testing.F) {
 	f.Add("title: t\nslides: ['# a', {title: b, markdown: '- c `d`', after: {source: level.go, from: func, lines: 2}}, {exercise: crash}]")
 	f.Add("title: t\nslides: [{lesson: open-loop, set: {duration: 1m}, lanes: level, fix: true, figures: [loop, {kind: cluster, at: 5s}]}]")

@@ -92,9 +92,9 @@ func (it *Item) sectionText(s section, heading string) string {
 	return text
 }
 
-// speakersNotes returns the item's notes or, if neither it nor a figure has any, the text of its lesson.
+// speakersNotes returns the item's notes or, if neither it nor its first figure has any, the text of its lesson.
 func (it *Item) speakersNotes() string {
-	if it.notes != "" || slices.ContainsFunc(it.figures, func(f figure) bool { return f.notes != "" }) {
+	if it.notes != "" || len(it.figures) > 0 && it.figures[0].notes != "" {
 		return it.notes
 	}
 	notes := strings.TrimSpace(it.lessonSection(questionHeading) + "\n\n" + it.lessonSection(watchHeading) + "\n\n" + it.lessonSection(fixHeading))

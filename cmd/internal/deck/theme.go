@@ -3,6 +3,8 @@ package deck
 import (
 	"encoding/hex"
 	"fmt"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"golang.org/x/image/colornames"
@@ -84,6 +86,12 @@ func colorType(p *plots.Color) decl.Type {
 	}}}
 }
 
+// IsTheme reports whether a file is a theme, and not a scenario or a deck.
+func IsTheme(data []byte) bool {
+	return slices.ContainsFunc([]string{"colors", "font", "logo"}, func(key string) bool { return spec.HasKey(data, key) }) &&
+		!spec.HasKey(data, "controllers") && !Is(data)
+}
+
 // ReadTheme reads a theme file into the options of a figure. An error is always [spec.Problems].
 func ReadTheme(file string, data []byte, o *plots.Options) (warnings spec.Problems, err error) {
 	var t themeFile
@@ -133,6 +141,10 @@ func (t *themeFile) checkContrast(colors spec.Value) {
 
 func readFont(place spec.Value) *plots.FontFile {
 	if !place.IsGiven() {
+		return nil
+	}
+	if filepath.Ext(place.Text()) == "" {
+		place.Fail(fmt.Sprintf("%q is not the name of a font file", place.Text()), "copy the font's .ttf, .otf or .woff file beside the theme, and name that")
 		return nil
 	}
 	path, data, ok := place.ReadFile()

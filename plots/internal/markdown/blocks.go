@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"html"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -48,6 +49,23 @@ func Blocks(document string) []Block {
 	c := collector{source: []byte(document)}
 	c.visit(NewParser().Parse(text.NewReader(c.source)), 0, Format{})
 	return c.blocks
+}
+
+// tableRule is the start of the row under a table's headings.
+var tableRule = regexp.MustCompile(`\|\s*:?-{3,}`)
+
+// Unsupported returns "a picture" or "a table" if a document has one, since [Blocks] keeps only their text.
+func Unsupported(document string) (what string) {
+	source := []byte(document)
+	_ = ast.Walk(NewParser().Parse(text.NewReader(source)), func(n ast.Node, _ bool) (ast.WalkStatus, error) {
+		if n.Kind() == ast.KindImage {
+			what = "a picture"
+		} else if n.Kind() == ast.KindParagraph && tableRule.Match(n.Lines().Value(source)) {
+			what = "a table"
+		}
+		return ast.WalkContinue, nil
+	})
+	return what
 }
 
 type collector struct {
