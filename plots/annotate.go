@@ -27,13 +27,22 @@ func (p *panel) annotate(setpoint curve) {
 	p.markLandmarks(st)
 	reach := p.axis.Slack + st.Size/2 + 14
 	p.Pen().Along(p.axis).Named("setpoint").Place(st, p.signalHeading(p.signal.Setpoint), p.box, setpoint.spots(reach))
-	if beliefLine != nil {
-		p.labelBelief(beliefLine, beliefs, st, "what "+beliefLine.Name+" believed", "believed")
+	if beliefLine == nil {
+		return
+	}
+	named := "what " + beliefLine.Name + " believed"
+	placed := p.labelBelief(beliefLine, beliefs, st, named, "believed")
+	// A belief may run along another lane's line all the way. A label with the lane's name is clear even there.
+	st.Color = p.laneStyle(beliefLine.Lane).Color
+	for i := 0; i < len(beliefs) && !placed && len(p.lines) > 1; i++ {
+		c := beliefs[i]
+		spots := append(c.spots(reach), scene.Right.At(c.path[len(c.path)-1].X, c.path[len(c.path)-1].Y+reach))
+		placed = beliefLine.pen.From(p.axis.Time(c.path[0].X)).Along(p.axis).Named("belief").Place(st, named, p.box, spots)
 	}
 }
 
-// labelBelief labels a lane's belief curve with the first of the texts that fits.
-func (p *panel) labelBelief(beliefLine *laneLine, beliefs []curve, st scene.Style, texts ...string) {
+// labelBelief labels a lane's belief curve with the first of the texts that fits, and reports whether one did.
+func (p *panel) labelBelief(beliefLine *laneLine, beliefs []curve, st scene.Style, texts ...string) bool {
 	reach := p.axis.Slack + st.Size/2 + 14
 	// A label beside a belief that runs under a solid line would seem to name that line.
 	lines := make([]scene.Mark, len(p.lines))
@@ -50,10 +59,11 @@ func (p *panel) labelBelief(beliefLine *laneLine, beliefs []curve, st scene.Styl
 			from := p.axis.Time(c.path[0].X)
 			placed := beliefLine.pen.From(from).Along(p.axis).Named("belief").Place(st, text, p.box, slices.Concat(flanks, near, far))
 			if placed {
-				return
+				return true
 			}
 		}
 	}
+	return false
 }
 
 // labelCeiling labels the first ceiling that has room for it.

@@ -77,7 +77,11 @@ func newClusterFigure(f *figure) *clusterFigure {
 	width, height := (room.Width()+gap)/float64(columns)-gap, (room.Height()+gap/4)/float64(rows)-gap/4
 	text := (clusterHeading + clusterCaption) * c.textScale
 	scale := min(width/size.Width, (height-text)/size.Height)
-	for i, l := range f.lanes {
+	lanes := f.lanes
+	if len(lanes) == 2 && lanes[0].Summary.Verdict == record.OK && lanes[1].Summary.Verdict != record.OK { // the problem comes before its fix
+		lanes = []*record.Lane{lanes[1], lanes[0]}
+	}
+	for i, l := range lanes {
 		left := room.Left + float64(i%columns)*(width+gap) + (width-size.Width*scale)/2
 		top := room.Top + float64(i/columns)*(height+gap/4)
 		moments := slices.DeleteFunc(f.diagnosis(l).Moments(), func(m diagnosis.Moment) bool { return m.Text == "" })

@@ -98,6 +98,7 @@ func (p *period) addTrouble(r *record.Recording, l *record.Lane) {
 	for i := range l.Findings {
 		if x := &l.Findings[i]; x.From < l.End {
 			p.add(max(x.From, 1), x.To)
+			p.add(repeats(l, x)...)
 		}
 	}
 	for _, s := range r.Spans(l) {

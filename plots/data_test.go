@@ -60,7 +60,7 @@ func TestResponseShowsTruthBeliefAndSetpoint(t *testing.T) {
 	equal(t, "truth", r.steps(named(v, "truth cached")[0]), "0.0:1 2.5:3 3.5:5 4.5:7 5.0:8 6.0:6 7.0:4 7.5:3")
 	equal(t, "belief", r.steps(named(v, "belief cached")[0]), "2.5:1 5.0:3 6.0:5 7.0:7 7.5:8 8.5:6 9.5:4")
 	equal(t, "setpoint", r.steps(named(v, "setpoint")[0]), "0.0:1 2.5:3")
-	equal(t, "overshoot", words(named(v, "overshoot")), "peak 8: overshoot 250%")
+	equal(t, "overshoot", words(named(v, "overshoot")), "peak 8, with 3 desired")
 	equal(t, "settling", words(named(v, "settling")), "settling time 5.02s")
 	equal(t, "values", words(named(v, "value")), "0|1|2|3|4|5|6|7|8")
 }

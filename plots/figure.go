@@ -100,6 +100,9 @@ func (f *figure) caption(l *record.Lane, text string, from record.Time) {
 	}
 	top, name := f.room.Top+6, f.bold(size, f.laneStyle(l).Color)
 	lead := name.FitName(l.Name, f.room.Width()/4)
+	if text != "" { // otherwise a name such as "none" would read as the sentence's first word
+		lead += ":"
+	}
 	pen := f.penFor(l).Named("caption")
 	if len(f.lanes) > 1 { // with several lanes, the name appears together with the text
 		pen = pen.From(from)

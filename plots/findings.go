@@ -61,6 +61,25 @@ func (f *figure) incidents(l *record.Lane) (all []incident) {
 	return all
 }
 
+// repeats returns the later instants of a hazard that counts occurrences. They are the events of the same sort as the
+// one that began it. It returns nil unless there are exactly as many of those as the finding counted.
+func repeats(l *record.Lane, x *record.Finding) []record.Time {
+	first := l.Event(cmp.Or(x.Mistake, x.Opened))
+	if first == nil || x.Harm != record.Hazard || x.Unit.IsTime() || x.Size < 2 {
+		return nil
+	}
+	var instants []record.Time
+	for i := range l.Events {
+		if e := &l.Events[i]; e.At >= first.At && e.Type == first.Type && e.Reason == first.Reason && e.Name == first.Name {
+			instants = append(instants, e.At)
+		}
+	}
+	if len(instants) != int(x.Size) {
+		return nil
+	}
+	return instants[1:]
+}
+
 // isViolation reports whether a finding says no more than that an invariant broke.
 func isViolation(x *record.Finding) bool { return slices.Contains(x.Breaks, x.Code) }
 

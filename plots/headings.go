@@ -56,11 +56,20 @@ func (f *figure) sentence(l *record.Lane, most int) string {
 	s := l.Summary
 	outcome, cause := f.inPlainWords(s.Outcome), f.inPlainWords(s.Cause)
 	if worst := f.diagnosis(l).Worst(); worst != nil {
-		switch detail := f.inPlainWords(strings.TrimSpace(worst.Subject + " " + worst.Detail)); {
+		detail := f.inPlainWords(strings.TrimSpace(worst.Subject + " " + worst.Detail))
+		if worst.Harm == record.Unavailable || worst.Harm == record.DataLoss { // labels and bars give the total, so the caption must too
+			detail = f.inPlainWords(f.diagnosis(l).Outcome(worst))
+		}
+		switch {
 		case worst.Code == record.Objective:
 			outcome, cause = detail, ""
+		case l.IsFleet() && s.Missed != "" && worst.Severity == record.Info: // the labels sum up the fleet, and one cluster's time would differ from them
+			outcome = f.inPlainWords(s.Missed)
 		case len(outcome) > most || cause != "" && len(outcome+cause) > most && len(detail+cause) <= most:
 			outcome = detail
+		}
+		if outcome == detail && f.differsFromSettling(l, worst) {
+			outcome += " (from " + f.run.When(worst.From) + " to " + f.run.When(worst.To) + ")"
 		}
 	}
 	for _, rest := range []string{cause, s.Alerts} {
@@ -69,4 +78,14 @@ func (f *figure) sentence(l *record.Lane, most int) string {
 		}
 	}
 	return outcome
+}
+
+// differsFromSettling reports whether a finding is an overshoot of a count that the figure shows beside a longer
+// settling time. The settling time starts earlier, at the disturbance.
+func (f *figure) differsFromSettling(l *record.Lane, x *record.Finding) bool {
+	if f.Kind != Response || x.Harm != record.Excess || x.Open() || x.Signal != f.Signals[0] || !f.run.Unit(x.Signal).IsCount() {
+		return false
+	}
+	took := f.metric(l, x.Signal, "settlingTime")
+	return !took.IsNever() && record.FromSeconds(float64(took)) > x.To-x.From
 }

@@ -3,6 +3,7 @@ package plots
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/loopsim/loopsim/plots/internal/scene"
 	"github.com/loopsim/loopsim/plots/internal/signal"
@@ -52,6 +53,7 @@ func (p *panel) markIncidents(st scene.Style) {
 	var crosses []cross
 	for _, l := range p.unlike {
 		crosses = append(crosses, p.crosses(l, radius)...)
+		p.markRepeats(l, radius)
 	}
 	for _, c := range crosses {
 		p.markIncident(c.pen, c.verdict, c.Point, radius)
@@ -69,6 +71,20 @@ func (p *panel) markIncidents(st scene.Style) {
 		}
 	}
 	p.labelOutages(st)
+}
+
+// markRepeats marks each later occurrence of a lane's incidents, unless the mark would cover the previous one.
+func (p *panel) markRepeats(l *record.Lane, radius float64) {
+	for _, m := range p.incidents(l) {
+		last := p.axis.X(m.at)
+		for _, t := range repeats(l, m.Finding) {
+			at := scene.Pt(p.axis.X(t), p.scale.y(p.series(l).At(t)))
+			if t <= p.To && at.X-last >= 1.5*radius && at.Y >= p.box.Top && at.Y <= p.box.Bottom {
+				p.markIncident(p.penFor(l).From(t), m.verdict(), at, radius)
+				last = at.X
+			}
+		}
+	}
 }
 
 // cross is one mark for the incidents between two times, which are too close to have a mark each.
@@ -117,21 +133,49 @@ func around(at scene.Point, aside, over float64) []scene.Spot {
 func (p *panel) labelOutages(st scene.Style) {
 	const most = 4
 	l := p.subject
-	outages := slices.DeleteFunc(slices.Clone(p.visibleSpans(l)), func(s record.Span) bool { return s.Health != record.Critical })
+	outages := slices.DeleteFunc(slices.Clone(p.visibleSpans(l)), func(s record.Span) bool { return s.Health != record.Critical && s.Topic != partialTopic })
 	slices.SortStableFunc(outages, func(a, b record.Span) int { return cmp.Compare(min(b.To, l.End)-b.From, min(a.To, l.End)-a.From) })
 	st.Bold = false
 	for _, d := range outages[:min(len(outages), most)] {
 		b, text := band(p.axis, within(l, d.From, d.To), p.box.Top, p.box.Bottom), durationLabel(l, &d)
+		pen := p.penFor(l).From(d.To).Named("outage")
+		if d.Topic == partialTopic {
+			p.labelPartialOutage(pen, d.Text, b)
+			continue
+		}
 		var inside, beside []scene.Spot
 		for _, share := range []float64{0.55, 0.75, 0.35} {
 			y := b.Top + share*b.Height()
 			inside = append(inside, scene.Centre.At(b.Centre().X, y))
 			beside = append(beside, scene.Left.At(b.Right+16, y), scene.Right.At(b.Left-16, y))
 		}
-		pen := p.penFor(l).From(d.To).Named("outage")
+		// A label on the next band would seem to name that one.
+		beside = slices.DeleteFunc(beside, func(spot scene.Spot) bool {
+			return slices.ContainsFunc(outages, func(s record.Span) bool {
+				return s.Topic == partialTopic && p.axis.X(s.From) < spot.X && spot.X < p.axis.X(s.To)
+			})
+		})
 		placed := pen.Place(st, text, b, inside)
 		if !placed {
 			pen.Place(st, text, p.box, beside)
+		}
+	}
+}
+
+// labelPartialOutage writes a text inside a band, with a line for each clause, if there is room for all of them.
+func (p *panel) labelPartialOutage(pen scene.Pen, text string, b scene.Box) {
+	lines := strings.SplitAfter(text, ", ")
+	lines[0] = strings.TrimSpace(lines[0])
+	for _, size := range []float64{bodySize, smallSize - 2, leastSize} {
+		st := p.plain(size, p.ink.Ink)
+		half, height := st.Measure(lines[0])/2+4, float64(len(lines))*st.Leading()
+		for _, share := range []float64{0.55, 0.7, 0.35} {
+			top := b.Top + share*b.Height() - height/2
+			box := scene.Box{Left: b.Centre().X - half, Top: top, Right: b.Centre().X + half, Bottom: top + height}
+			if 2*half <= b.Width() && top >= b.Top && box.Bottom <= b.Bottom && p.Free(box, scene.Data) && p.Free(box, scene.Label) {
+				pen.Lines(st, scene.Pt(b.Centre().X, top), scene.Centre, lines)
+				return
+			}
 		}
 	}
 }

@@ -73,7 +73,7 @@ func (p *panel) peakLabels(l *record.Lane, x *record.Finding, peak record.Landma
 		return []string{"pushed to " + value}
 	case x.Unit.IsPercent():
 		return overshootLabels(x)
-	case p.settles() && overshoot > 0 && x.Count == 1 && float64(p.metric(l, p.signal.Name, statistic)) == peak.Value:
+	case !p.signal.Unit.IsCount() && p.settles() && overshoot > 0 && x.Count == 1 && float64(p.metric(l, p.signal.Name, statistic)) == peak.Value:
 		percent := overshoot.Format(p.run.Metrics[p.run.MetricIndex(p.signal.Name+".overshoot")].Unit)
 		return []string{statistic + " " + value + ": overshoot " + percent, "overshoot " + percent, percent}
 	default:

@@ -32,10 +32,15 @@ func (f *figure) drawMark(pen scene.Pen, v record.Verdict, at scene.Point, radiu
 	}
 }
 
-// laneName writes a lane's name within a width, and its verdict if the figure shows how it ended. It returns the x at which they end.
-func (f *figure) laneName(l *record.Lane, size float64, at scene.Point, width float64) float64 {
+// laneName writes a lane's name within a width, and its verdict if the figure shows how it ended.
+func (f *figure) laneName(l *record.Lane, size float64, at scene.Point, width float64) {
+	f.laneNameWith("", l, size, at, width)
+}
+
+// laneNameWith is like laneName, with a suffix between the name and the verdict. It returns the x at which they end.
+func (f *figure) laneNameWith(suffix string, l *record.Lane, size float64, at scene.Point, width float64) float64 {
 	st := f.bold(size, f.laneStyle(l).Color)
-	right := f.penFor(l).Named("lane").Text(st, at, scene.Left, st.FitName(l.Name, width-markRoom(size))).Right
+	right := f.penFor(l).Named("lane").Text(st, at, scene.Left, st.FitName(l.Name, width-markRoom(size))+suffix).Right
 	if !f.showsOutcome(l) {
 		return right
 	}

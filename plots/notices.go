@@ -109,15 +109,60 @@ func (f *figure) notices(moments []firingGroup, most int) []notice {
 		notices = slices.DeleteFunc(notices, func(n notice) bool { return n.isNote })
 	}
 	if len(notices) > most {
-		things := 0
-		for _, n := range notices[most-1:] {
-			things += 1 + len(n.joined)
-		}
-		last := &notices[most-1]
-		last.text, last.joined = fmt.Sprintf("%d more events follow", things), nil
-		notices = notices[:most]
+		return abridged(notices, most, f.blamedInstants(moments))
 	}
 	return notices
+}
+
+// blamedInstants returns when the timeline did what led to the worst finding of each highlighted lane: the entries
+// that the diagnosis blames, and the last one before the finding began.
+func (f *figure) blamedInstants(moments []firingGroup) map[record.Time]bool {
+	blamed := map[record.Time]bool{}
+	for _, l := range f.lanes {
+		worst := f.diagnosis(l).Worst()
+		if worst == nil || !f.isHighlighted(l) {
+			continue
+		}
+		for _, entry := range f.diagnosis(l).Blame(worst).Entries {
+			blamed[l.Firings[entry-1].First] = true
+		}
+		for _, m := range slices.Backward(moments) {
+			if m.at <= worst.From && m.entries != nil {
+				blamed[m.at] = true
+				break
+			}
+		}
+	}
+	return blamed
+}
+
+// abridged returns most lines: those at the blamed instants, then the earliest, and one that counts the rest.
+func abridged(notices []notice, most int, blamed map[record.Time]bool) (lines []notice) {
+	kept := map[int]bool{}
+	for _, wanted := range []bool{true, false} {
+		for i, n := range notices {
+			if blamed[n.at] == wanted && len(kept) < most-1 {
+				kept[i] = true
+			}
+		}
+	}
+	rest, things := 0, 0
+	for i, n := range notices {
+		if !kept[i] && things == 0 {
+			rest = len(lines)
+		}
+		if kept[i] || things == 0 {
+			lines = append(lines, n)
+		}
+		if !kept[i] {
+			things += 1 + len(n.joined)
+		}
+	}
+	lines[rest].text, lines[rest].joined = fmt.Sprintf("%d more events follow", things), nil
+	if rest < len(lines)-1 {
+		lines[rest].text = fmt.Sprintf("the first of %d other events", things)
+	}
+	return lines
 }
 
 // strip writes the timeline's actions above a time axis, each beside the vertical line of its instant, and reserves
@@ -135,7 +180,7 @@ func (f *figure) strip(a *scene.Axis, moments []firingGroup, most int) {
 			n.text = f.run.Short(n.at) + ": " + n.text
 		}
 		at, align, width := scene.Pt(a.X(n.at)+gap, f.room.Top+st.Leading()/2), scene.Left, f.room.Right-a.X(n.at)-gap
-		if left := a.X(n.at) - gap - f.room.Left; st.Measure(n.line(len(n.joined))) > width && left > width {
+		if left := a.X(n.at) - gap - f.room.Left; f.plain(least, f.ink.Ink).Measure(n.line(len(n.joined))) > width && left > width { // on the left it may cross earlier lines
 			at.X, align, width = a.X(n.at)-gap, scene.Right, left
 		}
 		st, lines := st.Shrink(n.fitted(f.plain(least, f.ink.Ink), width), width, 1, least)

@@ -26,8 +26,12 @@ func (p *panel) outcome(l *record.Lane) []string {
 		return []string{"unstable"}
 	}
 	lines := p.describeSignal(l)
-	if p.signal.Name == p.Signals[0] {
-		lines = append(lines, p.harms(l)...)
+	if harms := p.harms(l); p.signal.Name == p.Signals[0] && harms != nil {
+		least, greatest := p.series(l).Range(l.MeasuredFrom, l.End)
+		if least == greatest && p.signal.Setpoint == "" { // a level line says nothing about the harm, and would seem to be good news
+			lines = nil
+		}
+		lines = append(lines, harms...)
 	}
 	if i := slices.IndexFunc(p.run.Observed, func(o record.Observed) bool { return o.Signal == p.signal.Name }); i >= 0 && i < len(l.Gaps) {
 		lines = append(lines, "mean gap "+l.Gaps[i].Mean.Format(p.signal.Unit))
@@ -116,6 +120,9 @@ func (p *panel) withoutSetpoint(l *record.Lane, gaps []*record.Finding) []string
 func (p *panel) extent(l *record.Lane) string {
 	series := p.series(l)
 	least, greatest := series.Range(l.MeasuredFrom, l.End)
+	if p.cropping == croppedByScenario && p.To > l.MeasuredFrom { // a later peak would be off the chart's scale
+		least, greatest = series.Range(l.MeasuredFrom, min(p.To, l.End))
+	}
 	format := func(v float64) string { return record.Value(v).Format(p.signal.Unit) }
 	var held record.Time
 	for _, h := range signal.AtLimits(p.run, l, p.signal.Name) {
@@ -243,6 +250,7 @@ func (p *panel) harms(l *record.Lane) (lines []string) {
 			lines = append(lines, record.Plural(int(x.Total), strings.TrimSuffix(string(x.Unit), "s"))+" lost")
 		case x.Harm == record.Hazard && x.Total > 1 && !x.Unit.IsTime():
 			lines = append(lines, record.Plural(int(x.Total), x.Name))
+		case x.Harm == record.Unrest && slices.ContainsFunc(l.Findings, isFailure): // it is only a side effect
 		case !isViolation(x):
 			lines = append(lines, x.Name)
 		}
@@ -299,3 +307,5 @@ func (p *panel) metricLines(l *record.Lane) (lines []string) {
 func isSevere(x record.Finding) bool {
 	return x.Harm == record.Unavailable || x.Harm == record.DataLoss || x.Harm == record.Hazard
 }
+
+func isFailure(x record.Finding) bool { return isSevere(x) && x.Severity == record.Failing }

@@ -23,6 +23,8 @@ func (f *figure) visibleSpans(l *record.Lane) []record.Span {
 		covered := slices.ContainsFunc(published, func(s record.Span) bool { return !s.Obstacle && s.From < x.To && x.From < s.To })
 		counted := f.Kind == Response && x.Signal == f.Signals[0] && f.run.Unit(x.Signal).IsCount() && f.run.Setpoint(x.Signal) == ""
 		switch last := len(all) - 1; {
+		case covered && f.Kind == Response:
+			all = append(all, f.partialOutages(l, x, published)...)
 		case covered || counted:
 		case last >= len(published) && all[last].Name == x.Name && x.From <= all[last].To: // merge the overlapping outages of several clusters
 			all[last].To = max(all[last].To, x.To)
@@ -34,6 +36,42 @@ func (f *figure) visibleSpans(l *record.Lane) []record.Span {
 	slices.SortStableFunc(all, func(a, b record.Span) int { return cmp.Compare(a.From, b.From) })
 	f.spans[l] = all
 	return all
+}
+
+// partialTopic is the topic of the spans in which only some users were served.
+const partialTopic = "partial"
+
+// partialOutages returns a span for each part of an outage that no published span covers, and in which the outage's
+// signal is a share between none and all. Its text says how much it adds to the lane's total, which is weighted by
+// that share. Parts that are too short to label are left out.
+func (f *figure) partialOutages(l *record.Lane, x *record.Finding, published []record.Span) (spans []record.Span) {
+	const visibly = 50
+	served, from, end := f.run.Series(l, x.Signal), x.From, x.Until(l.End)
+	add := func(to record.Time) {
+		if to-from <= (f.To-f.From)/visibly || len(served) == 0 {
+			return
+		}
+		weighted, since := 0.0, from
+		for _, point := range served {
+			if point.At > since && point.At < to {
+				weighted, since = weighted+(1-served.At(since))*(point.At-since).Seconds(), point.At
+			}
+		}
+		weighted += (1 - served.At(since)) * (to - since).Seconds()
+		if counted := record.FromSeconds(weighted); counted > 0 && counted < to-from {
+			name := "partial " + x.Name
+			text := name + " " + (to - from).String() + ", counted as " + counted.String()
+			spans = append(spans, record.Span{Name: name, Topic: partialTopic, Health: record.Warning, Text: text, From: from, To: to})
+		}
+	}
+	for _, s := range slices.SortedFunc(slices.Values(published), func(a, b record.Span) int { return cmp.Compare(a.From, b.From) }) {
+		if !s.Obstacle && s.From < end && s.To > from {
+			add(s.From)
+			from = min(s.To, end)
+		}
+	}
+	add(end)
+	return spans
 }
 
 // durationLabel returns a span's name and duration.

@@ -107,7 +107,7 @@ func (f *figure) troubles(l *record.Lane) (troubles []ribbon) {
 		r.segments = r.badSegments()
 		for i := range r.segments {
 			if s := &r.segments[i]; r.alert {
-				s.text = r.name + " " + s.text
+				s.brief, s.text = r.name+" "+s.text, "alert “"+r.name+"” "+s.text
 			} else {
 				s.brief, s.text = s.text, r.name+": "+s.text
 			}
@@ -150,9 +150,35 @@ func (p *panel) drawTroubles() {
 		if len(p.unlike) > 1 {
 			prefix = r.lane.Name + ", "
 		}
+		if !r.alert && !r.roster {
+			r.segments = p.joinNarrow(r.segments)
+		}
 		p.drawSegments(r, p.axis, scene.Box{Left: p.box.Left, Top: p.box.Top, Right: p.box.Right, Bottom: p.box.Top + height - 3}, prefix)
 		p.box.Top += height
 	}
+}
+
+// joinNarrow joins a row of touching segments that have no room for their words to the segment that ends the row, so
+// that no empty cells are drawn. The label says by when its words were true.
+func (p *panel) joinNarrow(segments []segment) (joined []segment) {
+	st := p.plain(leastSize, p.ink.Ink)
+	width := func(from, to record.Time) float64 { return p.axis.X(min(to, p.To)) - p.axis.X(max(from, p.From)) }
+	first := 0
+	for i, s := range segments {
+		touches := i+1 < len(segments) && segments[i+1].From == s.To
+		if touches && width(s.From, s.To) < st.Measure(cmp.Or(s.brief, s.text))+2*segmentPad {
+			continue
+		}
+		if i-first < 2 || width(segments[first].From, s.From) < 5*st.Size {
+			joined = append(joined, segments[first:i+1]...)
+		} else {
+			by := " by " + p.run.When(s.From)
+			s.From, s.text, s.brief = segments[first].From, s.text+by, cmp.Or(s.brief, s.text)+by
+			joined = append(joined, s)
+		}
+		first = i + 1
+	}
+	return joined
 }
 
 // withoutOverlap sorts the segments of several topics, and ends each segment where the next begins.

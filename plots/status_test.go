@@ -11,7 +11,7 @@ import (
 
 func TestFiguresSayWhenAlertsFired(t *testing.T) {
 	r := recording(t, "alerts", "refused")
-	for kind, want := range map[Kind]string{Response: "errors fired at 7m15s", Timeline: "fired at 10m15s"} {
+	for kind, want := range map[Kind]string{Response: "alert “errors” fired at 7m15s", Timeline: "fired at 10m15s"} {
 		if got := words(named(views(t, r, ofKind(kind))[0], "standing")); !strings.Contains(got, want) {
 			t.Errorf("the %s says %q, and not %q", kind, got, want)
 		}
@@ -68,7 +68,7 @@ func TestActionsThatALineHasNoRoomForAreCounted(t *testing.T) {
 func TestARolloutsSurgeIsNotCalledOvershoot(t *testing.T) {
 	replicas := with(func(o *Options) { o.Signals = []string{"replicas"} })
 	equal(t, "a rollout", words(named(views(t, recording(t, "rolling-update", "default"), replicas)[0], "overshoot")), "")
-	equal(t, "double-creates", words(named(views(t, recording(t, "double-create"), replicas)[0], "overshoot")), "peak 8: overshoot 250%")
+	equal(t, "double-creates", words(named(views(t, recording(t, "double-create"), replicas)[0], "overshoot")), "peak 8, with 3 desired")
 }
 
 func TestARolloutsSurgeIsNotDrawnAsSurplus(t *testing.T) {

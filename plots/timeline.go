@@ -139,8 +139,11 @@ func heights(all []ownedTrack, room float64) []float64 {
 // heading writes a lane's name and outcome, for a timeline of several lanes.
 func (c *laneTracks) heading(b scene.Box) {
 	b.Top += 0.15 * b.Height() // so that it is nearer its own tracks than the lane above
-	size := c.textIn(b).Size
-	right := c.laneName(c.lane, size, scene.Pt(c.room.Left, b.Centre().Y), c.room.Width()/4)
+	size, colon := c.textIn(b).Size, ""
+	if c.showsOutcome(c.lane) {
+		colon = ":"
+	}
+	right := c.laneNameWith(colon, c.lane, size, scene.Pt(c.room.Left, b.Centre().Y), c.room.Width()/4)
 	if st := c.plain(0.87*size, c.ink.Ink); c.showsOutcome(c.lane) {
 		st, lines := st.Shrink(c.sentence(c.lane, mostCaption), b.Right-right-14, 1, min(st.Size, leastSize))
 		c.pen.From(record.Never).Named("outcome").Text(st, scene.Pt(right+14, b.Centre().Y), scene.Left, strings.Join(lines, ""))

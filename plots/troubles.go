@@ -187,7 +187,11 @@ func (c *laneTracks) drawStages(s *record.Span, b scene.Box) {
 		if i >= 2 {
 			st.Color = c.ink.Paper
 		}
-		c.labelBar("stage", st, c.bar(stage.Name, c.stageInk(s, i), stretch{From: stage.From, To: stage.To}, b), stage.Name)
+		bar := c.bar(stage.Name, c.stageInk(s, i), stretch{From: stage.From, To: stage.To}, b)
+		labelled := c.labelBar("stage", st, bar, stage.Name)
+		if !labelled && len(c.lanes) > 1 && bar.Width() > 2*st.Size { // stacked lanes may have no room for the list of stages
+			c.legend.add(legendEntry{name: stage.Name, ink: c.stageInk(s, i), area: bar.Width() * bar.Height()})
+		}
 	}
 }
 

@@ -1,4 +1,4 @@
-title: Fewer retries during an outage mean a slower recovery
+title: A circuit breaker makes the fewest calls in an outage
 chapter: The world outside
 lesson: |
   ## The question

@@ -59,6 +59,11 @@ try:
   - set: api.latency=5ms
     note: If each reconcile ends before the next edit, the queue has nothing to merge.
 
+figure:
+  kind: compare
+  metrics: [reconciles, creates, deletes]
+  highlight: [coalesce, level, edge]
+
 sliders:
   - label: API latency
     vary: api.latency=5ms,10ms,25ms,50ms,100ms,200ms,400ms

@@ -57,6 +57,9 @@ try:
   - set: timeline.scale-up.at=1m
     note: Edit the spec after the restart. Which lane is still wrong?
 
+figure:
+  highlight: edge-ignore
+
 sliders:
   - label: How long the controller is down
     vary: timeline.crash.crashController.for=0s..1m:5s

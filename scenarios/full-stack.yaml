@@ -74,6 +74,9 @@ try:
   - set: controllers.operator.fencing=false
     note: Turn off one safeguard, fencing.
 
+figure:
+  highlight: [operator, watchdog]
+
 sliders:
   - label: How long the node is down
     vary: timeline.node.failNode.for=30s,1m,2m,4m,8m

@@ -70,7 +70,7 @@ try:
     note: Without synchronous replication, even the most up-to-date standby is missing some commits.
 
 figure:
-  kind: timeline
+  signal: replicationLag
   lanes: [by-name, by-wal]
   to: 2m
 

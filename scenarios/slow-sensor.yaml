@@ -62,6 +62,9 @@ try:
   - set: sensors.ready.period=30s
     note: If the period is longer than the delay, the peak no longer grows with the delay.
 
+figure:
+  layout: panels
+
 sliders:
   - label: Sensor period
     vary: sensors.ready.period=1s..30s:1s

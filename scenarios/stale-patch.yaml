@@ -58,6 +58,7 @@ try:
     note: If backups sees every change, it restores its finalizer, unless the cluster is deleted first.
 
 figure:
+  kind: sequence
   layout: overlay
 
 sliders:

@@ -70,14 +70,14 @@ func (c *cloudObserver) describe(p *plant.Problem, f *record.Finding) {
 func (c *cloudObserver) reportLeak(cause sim.Cause) {
 	n := c.Audit.Unrecorded
 	c.lane.Ledger.Add(record.Finding{
-		Code: "leak", Name: "leak", Harm: record.Hazard, Signal: "unrecorded", Breaks: []string{NoLeaks}, Unit: decl.Resources, Size: float64(n),
+		Code: "leak", Name: "leaked resource", Harm: record.Hazard, Signal: "unrecorded", Breaks: []string{NoLeaks}, Unit: decl.Resources, Size: float64(n),
 		Metrics: []string{"leaks"}, Detail: "leaked " + record.Plural(n, "resource"), Otherwise: "no cluster's status names it, and nothing cleaned it up",
 	}, cause, nil)
 }
 
 func (c *cloudObserver) reportDuplicate(detail string, original sim.Cause) {
 	c.lane.Ledger.Add(record.Finding{
-		Code: "duplicate", Name: "duplicate", Harm: record.Excess, Breaks: []string{NoDuplicates}, Unit: decl.Resources, Size: 1,
+		Code: "duplicate", Name: "duplicated work", Harm: record.Excess, Breaks: []string{NoDuplicates}, Unit: decl.Resources, Size: 1,
 		Metrics: []string{"duplicates"}, Detail: "did its work twice: " + detail, Causes: []record.ID{c.lane.Kernel.Cause()},
 	}, original, nil)
 }

@@ -199,7 +199,7 @@ func (a *watcher) describe(x *excursion, f *record.Finding) {
 	case !settled:
 		f.Detail = fmt.Sprintf("had not reached %s when the target changed at %s", number(x.target), a.lane.When(f.To))
 	case x.step == 0:
-		f.Detail = fmt.Sprintf("was pushed to %s at %s, and was back at %s in %s", number(x.peak.Value), a.lane.When(f.From), number(x.target), took)
+		f.Detail = fmt.Sprintf("was pushed to %s by a disturbance at %s, and was back at %s in %s", number(x.peak.Value), a.lane.When(f.From), number(x.target), took)
 	case x.overshoot() >= 0.5:
 		f.Detail = fmt.Sprintf("overshot by %s%%, and %s", number(math.Round(10*x.overshoot())/10), arrived)
 	default:

@@ -88,10 +88,10 @@ func (w *watcher) begin(drain *nodes.Drain) *observedDrain {
 	d.finding.Describe = func(f *record.Finding) {
 		switch {
 		case f.Open():
-			f.Harm, f.Detail = record.Hazard, "has been draining "+d.Node+" since "+o.When(f.From)
+			f.Name, f.Harm, f.Detail = "unfinished drain", record.Hazard, "has been draining "+d.Node+" since "+o.When(f.From)
 		case d.Failure != "":
 			f.Detail, f.Because = "gave up the drain of "+d.Node+" after "+plant.Lasted(f).String(), d.Failure
-			f.Harm, f.Breaks = record.Hazard, []string{NoFailedDrain}
+			f.Name, f.Harm, f.Breaks = "failed drain", record.Hazard, []string{NoFailedDrain}
 		default:
 			f.Detail = "drained " + d.Node + " in " + plant.Lasted(f).String()
 		}

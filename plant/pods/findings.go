@@ -259,7 +259,7 @@ func (w *podFindings) reportChurn(lane *record.Lane, subject *manager.Group) {
 	}
 	reconciles := subject.Sum(func(h *manager.Host) int { return h.Reconciles })
 	o.Ledger.Add(record.Finding{
-		Code: "unrest", Name: "churn", Harm: record.Unrest, Breaks: []string{plant.GoesQuiet}, Unit: "reconciles", Size: float64(reconciles),
+		Code: "unrest", Name: "endless reconciling", Harm: record.Unrest, Breaks: []string{plant.GoesQuiet}, Unit: "reconciles", Size: float64(reconciles),
 		Metrics: []string{"reconciles", "apiWrites"}, Because: w.describeConflict(false),
 		Detail: fmt.Sprintf("was still changing objects at the end, after %s", record.Plural(reconciles, "reconcile")),
 		Otherwise: fmt.Sprintf("the last change came at %s, in the last tenth of the %s that the run had to settle",

@@ -40,7 +40,7 @@ func (w *watcher) restarted(r nodes.ProbeRestart) {
 		return
 	}
 	w.findings[t] = o.Report(t.Cluster, record.Finding{
-		Code: "probe-restart", Name: "restart by a probe", Harm: record.Hazard, Severity: record.Degrading, Unit: "restarts", Size: 1,
+		Code: "probe-restart", Name: "probe restart", Harm: record.Hazard, Severity: record.Degrading, Unit: "restarts", Size: 1,
 		Metrics: []string{"probeRestarts"}, Suspects: []record.Option{r.Remedy},
 		Because: fmt.Sprintf("the %s probe of %s failed while %s", r.Probe, r.Pod, r.Why),
 	}, r.Event, func(f *record.Finding) {

@@ -29,7 +29,7 @@ slides:
           Demo: `loopsim run open-loop`
     fix: Measure, compare, and act on the difference
     before: {label: run the commands once, source: openloop.go, from: "for i := e.Old.Spec.Replicas; ", lines: 5}
-    after: {label: count what exists, source: level.go, from: "pods = active(pods)", to: "r.scaler.create"}
+    after: {label: count what exists, source: level.go, from: "seen, missing := ", lines: 7}
 
   - lesson: missed-event
     takes: 4m
@@ -43,6 +43,7 @@ slides:
           If someone says that a real watch drops nothing, agree. Events are lost in a predicate, a crash or a message bus.
       - kind: response
         lanes: [edge, level-no-resync, level]
+        highlight: [level, edge]
         title: Only the controller with a timer recovers
         notes: |
           The easy answer was "the level-triggered ones". But `level-no-resync` stays at 1 Pod too, because nothing wakes it.
@@ -50,9 +51,9 @@ slides:
     fix: Decide from the current state, and resync on a timer
     before: {label: apply the change in each event, source: edge.go, from: "change := ", lines: 4}
     after:
-      label: compare the spec with the Pods, and wake on a timer
-      source: [parts.go, options.go]
-      from: ["return len(pods), cluster.Spec.Replicas", "c.Resync("]
+      label: read the spec and the Pods, and ask to run again on a timer
+      source: level.go
+      from: ["cluster, err := r.clusters.Get", "pods, err := r.pods.List", "return manager.Result{RequeueAfter"]
       lines: 1
 
   - lesson: double-create
@@ -75,7 +76,7 @@ slides:
           Demo: `loopsim step double-create`. Press `v` to go to the violation, `m` for the map, and `w` for the chain of causes.
     fix: Make each write one that the API server can refuse
     before: {label: ask for one more Pod, source: parts.go, from: "for range n {", lines: 5}
-    after: {label: ask for a Pod by name, source: names.go, from: "pod := api.NumberedPod", to: "IgnoreAlreadyExists"}
+    after: {label: ask for a Pod by name, source: names.go, from: "pod := api.NumberedPod", lines: 7}
 
   - lesson: slow-sensor
     takes: 4m
@@ -117,12 +118,16 @@ slides:
 
           Then point at 4m30s: the safe lanes are down only because the API server is. Demo: `loopsim run split-brain`
     fix: Promote only after the old primary's Lease expires
-    before: {label: "no Lease, so nothing stops the old primary", source: operator/role.go, from: "if !r.fencing {", lines: 3}
+    before:
+      label: choose a standby, and promote it at once
+      source: operator/election.go
+      from: ["successor, electable := r.successor", "s.enter(api.Promoting"]
+      lines: 1
     after:
-      label: the primary must hold a Lease, and the election waits for it
-      source: [operator/role.go, operator/election.go]
-      from: ["r.leases.Create(", "case s.now < s.lease.Expires()"]
-      lines: [1, 2]
+      label: wait until the old primary's Lease has expired
+      source: operator/election.go
+      from: ["successor, electable := r.successor", "case s.now < s.lease.Expires()", "s.enter(api.Promoting"]
+      lines: [1, 2, 1]
 
   - lesson: fleet
     takes: 3m
@@ -139,11 +144,15 @@ slides:
         notes: |
           Compare the times. Demo, which takes about a second: `loopsim run fleet --only poll,storm,cached`
     fix: At scale, read from the cache and guard the writes
-    before: {label: each read is a call to the API server, source: level.go, from: "d.reconciler(client.Live", lines: 1}
+    before:
+      label: with a live client, each List is a call to the API server
+      source: level.go
+      from: ["d.reconciler(client.Live", "pods, err := r.pods.List"]
+      lines: 1
     after:
-      label: reads cost nothing, and fixed names keep them safe
-      source: [cached.go, cached.go]
-      from: ["d.reconciler(m.Cache", "r.scaler = fixedNames"]
+      label: with the cache, a List costs nothing, and numbered names keep creates safe
+      source: [cached.go, level.go, names.go]
+      from: ["d.reconciler(m.Cache", "pods, err := r.pods.List", "pod := api.NumberedPod"]
       lines: 1
 
   - title: Find the timing that breaks your controller

@@ -166,7 +166,11 @@ func (m *moments) addClimax(f *record.Finding) {
 			return
 		}
 	}
-	m.add(Moment{At: at, Text: capitalized(m.Outcome(f)) + ".", Weight: Climax})
+	text := capitalized(m.Outcome(f))
+	if f.Harm == record.DataLoss { // its size includes what is lost later
+		text = "The " + f.Name + " begins. In the end, " + cmp.Or(f.Subject, "it") + " " + f.Detail + m.tally(f)
+	}
+	m.add(Moment{At: at, Text: text + ".", Weight: Climax})
 }
 
 // maxMinorMoments limits the number of incidents, and of movements, in a lane. In

@@ -63,7 +63,8 @@ func (d *Deck) loadCode(c *code, place spec.Value) {
 	c.listing = &plots.Listing{Label: c.label, Code: strings.TrimRight(c.text, "\n")}
 	var excerpts []string
 	for n := 0; c.text == "" && n < min(max(len(c.sources), len(c.files), len(c.from)), maxCodeLines); n++ {
-		name, source := nth(c.sources, n), ""
+		var source string
+		name := nth(c.sources, n)
 		if len(c.files) > 0 {
 			var data []byte
 			name, data, _ = d.readFile(nth(place.Key("file").Items(), n))
@@ -84,7 +85,16 @@ func (d *Deck) loadCode(c *code, place spec.Value) {
 		extension := strings.TrimPrefix(filepath.Ext(name), ".")
 		excerpts, c.listing.Language = append(excerpts, excerpt), map[string]string{"go": "go", "star": "python", "py": "python", "yaml": "yaml"}[extension]
 	}
-	c.listing.Code = cmp.Or(c.listing.Code, strings.Join(excerpts, "\n...\n"))
+	c.listing.Code = cmp.Or(c.listing.Code, joinExcerpts(excerpts))
+}
+
+// joinExcerpts puts a line of dots between excerpts, and after the last if it stops inside a block.
+func joinExcerpts(excerpts []string) string {
+	text := strings.Join(excerpts, "\n...\n")
+	if last := nth(excerpts, len(excerpts)); strings.Count(last, "{") > strings.Count(last, "}") {
+		text += "\n..."
+	}
+	return text
 }
 
 // excerpt returns the nth excerpt of a source, or the key at fault and what is wrong.

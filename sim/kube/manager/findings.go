@@ -45,7 +45,7 @@ func (q *holdQuery) publishFailing(ledger *record.Ledger, t *task) {
 		what = "left " + q.who + " failing"
 	}
 	q.publish(ledger, t.failingSince, q.failingIn(t), record.Finding{
-		Code: "failing-key", Name: "series of failures", Size: float64(t.failures), Unit: "reconciles", Metrics: []string{"errors", "conflicts"},
+		Code: "failing-key", Name: "reconcile error loop", Size: float64(t.failures), Unit: "reconciles", Metrics: []string{"errors", "conflicts"},
 		Detail: fmt.Sprintf("%s from %s on", what, ledger.Clock.When(record.Time(t.failingSince))),
 	})
 }
