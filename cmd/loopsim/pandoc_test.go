@@ -24,7 +24,7 @@ func TestAMarkdownDeckBecomesEditablePowerPoint(t *testing.T) {
 		pictures, notes int
 		texts           []string
 	}{
-		{"talk", "talk.md", 12, 21, []string{"Your operator is a feedback loop", "Make each write one that the API server can refuse", "IgnoreAlreadyExists", "Take guesses at the peak"}},
+		{"talk", "talk.md", 12, 21, []string{"Your operator is a feedback loop", "Make each write one that the API server can refuse", "if taken[pod.Name]", "Take guesses at the peak"}},
 		{"my (own).yaml", "my (own).md", 1, 2, []string{"A &lt;b&gt; &amp; $x$ @me -- *y*", "::: notes &lt;br&gt;", "a --&gt; b &lt;/div&gt;", "color: red"}},
 	} {
 		output, status := loopsim("deck", c.deck, "--size", "640x360", "--out", c.out)

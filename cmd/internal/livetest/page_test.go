@@ -85,7 +85,7 @@ func askAndDownload(b browser, name string) {
 	run.Stdin = strings.NewReader(b.eval("saved"))
 	out, err := run.Output()
 	check(b.t, err)
-	b.await(fmt.Sprintf(`JSON.parse(%q).controllers.every((c) => document.querySelector("#lanes").textContent.includes(c.summary.slice(1)))`, out))
+	b.await(fmt.Sprintf(`JSON.parse(%q).controllers.every((c) => document.querySelector("#results").textContent.includes(c.summary))`, out))
 }
 
 func followLinks(b browser, page string) {

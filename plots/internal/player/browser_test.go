@@ -54,7 +54,7 @@ func newBrowser(t *testing.T, flags ...string) browser {
 		chromedp.ExecPath(path), chromedp.UserDataDir(profile), chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.WSURLReadTimeout(patience),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"), // it reaches no server
 	}
-	for name := range strings.FieldsSeq("headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update disable-sync") {
+	for name := range strings.FieldsSeq("headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update disable-sync disable-smooth-scrolling") {
 		options = append(options, chromedp.Flag(name, true))
 	}
 	for _, name := range flags {
@@ -215,6 +215,7 @@ func TestBrowserPlaysAndJumps(t *testing.T) {
 	b.do(chromedp.WaitVisible(chromedp.CSS(".panel:first-child .summary")))
 	b.want(text("#clock"), "3m")
 	b.want(label, "Play")
+	b.eval("scrollTo(0, 0)") // chromedp types the space even though the page prevents it, and that scrolls
 
 	b.do(chromedp.Click(chromedp.CSS(".panel:first-child .events .bad")))
 	b.want(text("#clock"), "10.003s")
