@@ -73,11 +73,11 @@ func (x Experiment) String() string {
 			texts[i] = escaper.Replace(c.Set)
 			continue
 		}
-		when := "@" + c.At.Exact()
+		places := []string{"@" + c.At.Exact()}
 		for _, lane := range c.Lanes {
-			when += "/" + url.PathEscape(lane)
+			places = append(places, url.PathEscape(lane))
 		}
-		texts[i] = strings.TrimSpace(when + " " + c.Action + " " + escaper.Replace(c.Options))
+		texts[i] = strings.TrimSpace(strings.Join(places, "/") + " " + c.Action + " " + escaper.Replace(c.Options))
 	}
 	return strings.Join(texts, separator)
 }

@@ -44,34 +44,41 @@ const (
 	maxGauges   = 4
 )
 
+func (c *gaugeChoice) has(s record.Signal) bool {
+	return slices.ContainsFunc(c.large, func(g gaugeSpec) bool { return g.signal.Title() == s.Title() })
+}
+
+func (c *gaugeChoice) add(signals ...record.Signal) {
+	for _, s := range signals {
+		if s.Name != "" && !c.has(s) {
+			c.large = append(c.large, gaugeSpec{signal: s})
+		}
+	}
+}
+
+// chooseFleetGauges takes the output and the signals that sum a fleet up.
+func chooseFleetGauges(about *subject) (c gaugeChoice) {
+	r := about.run
+	if output := r.Signal(r.Output); about.weights[output.Name] > 0 {
+		c.add(output)
+	}
+	for _, s := range about.ranked(r.FleetSignals()) {
+		if len(c.large) < usualGauges {
+			c.add(s)
+		} else if !c.has(s) {
+			c.small = append(c.small, s)
+		}
+	}
+	return c
+}
+
 // chooseGauges takes the output with the loop's dials or the belief, and then the signals that the run is most about.
-// A fleet has the output and the signals that sum it up.
 func chooseGauges(about *subject, lanes []*laneData) (c gaugeChoice) {
 	r := about.run
-	has := func(s record.Signal) bool {
-		return slices.ContainsFunc(c.large, func(g gaugeSpec) bool { return g.signal.Title() == s.Title() })
-	}
-	add := func(signals ...record.Signal) {
-		for _, s := range signals {
-			if s.Name != "" && !has(s) {
-				c.large = append(c.large, gaugeSpec{signal: s})
-			}
-		}
+	if r.IsFleet() && len(r.FleetSignals()) > 0 {
+		return chooseFleetGauges(about)
 	}
 	output := r.Signal(r.Output)
-	if fleet := r.FleetSignals(); r.IsFleet() && len(fleet) > 0 {
-		if about.weights[output.Name] > 0 {
-			add(output)
-		}
-		for _, s := range about.ranked(fleet) {
-			if len(c.large) < usualGauges {
-				add(s)
-			} else if !has(s) {
-				c.small = append(c.small, s)
-			}
-		}
-		return c
-	}
 
 	// others are the signals that something points at, if they say more than the output does. One that never moves
 	// only fills spare room.
@@ -81,30 +88,30 @@ func chooseGauges(about *subject, lanes []*laneData) (c gaugeChoice) {
 	matters := func(s record.Signal) bool { return about.weights[s.Name] > weightOfFinding && !isConstant(r, s.Name) }
 	dials := r.Dials()
 	before := slices.IndexFunc(dials, func(s record.Signal) bool { return s.Name == output.Setpoint }) + 1
-	add(dials[:before]...)
+	c.add(dials[:before]...)
 	// A setpoint that never moves gives up its gauge to a signal that matters, and goes beneath the output.
 	if !slices.ContainsFunc(others, matters) || !isConstant(r, output.Setpoint) {
-		add(r.Signal(output.Setpoint))
+		c.add(r.Signal(output.Setpoint))
 	}
 	believed := len(dials) == 0 && slices.ContainsFunc(lanes, func(l *laneData) bool { return l.belief(r.Output) != nil })
-	c.large = append(c.large, gaugeSpec{signal: output, compared: has(r.Signal(output.Setpoint)), believed: believed})
+	c.large = append(c.large, gaugeSpec{signal: output, compared: c.has(r.Signal(output.Setpoint)), believed: believed})
 	if believed {
 		c.large = append(c.large, gaugeSpec{signal: output, belief: true})
 	}
-	add(dials[before:]...)
+	c.add(dials[before:]...)
 
 	for _, s := range others {
 		switch {
-		case has(s) || !matters(s):
+		case c.has(s) || !matters(s):
 		case len(c.large) < usualGauges || len(c.large) < maxGauges && !believed:
-			add(s)
+			c.add(s)
 		case len(c.small) < usualGauges && !believed:
 			c.small = append(c.small, s)
 		}
 	}
 	for _, s := range others {
 		if len(c.large) < usualGauges {
-			add(s)
+			c.add(s)
 		}
 	}
 	return c

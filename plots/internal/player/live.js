@@ -286,6 +286,7 @@ function startLive(settings) {
   compiled?.then(
     () => {
       loading = false;
+      if (!cancelButton.hidden) status.textContent = "Running…";
     },
     (error) => {
       usable = false;

@@ -144,7 +144,8 @@ func (g *gifWriter) writeFrame(frame *image.Paletted, erase bool) {
 	for block := range slices.Chunk(g.compressor.compress(frame.Pix), blockSize) {
 		file = append(append(file, byte(len(block))), block...)
 	}
-	g.file = append(file, 0)
+	file = append(file, 0)
+	g.file = file
 }
 
 // finish returns the file. A viewer clears the screen before it starts again.
