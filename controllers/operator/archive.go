@@ -12,11 +12,10 @@ import (
 
 // backup reports whether WAL reaches the bucket, and takes base backups. If the spec asks for a restore, it does that instead.
 func (r *operator) backup(ctx *client.Context, s snapshot) outcome {
-	primary := s.primary()
-	if r.archive == nil || !primary.answered || s.Spec.Follower {
+	if r.archive == nil || !s.primary().answered || s.Spec.Follower {
 		return outcome{}
 	}
-	a, err := r.archive.ArchiveStatus(ctx, primary.name, r.probeTimeout)
+	a, err := r.archive.ArchiveStatus(ctx, s.Status.Primary, r.probeTimeout)
 	switch {
 	case err != nil: // as with a probe, no answer means unknown
 		return wait(later)
@@ -34,7 +33,7 @@ func (r *operator) backup(ctx *client.Context, s snapshot) outcome {
 	switch {
 	case a.BackingUp:
 	case !a.Unbroken || due <= s.now:
-		done.err = r.archive.BackUp(ctx, primary.name, r.probeTimeout)
+		done.err = r.archive.BackUp(ctx, s.Status.Primary, r.probeTimeout)
 	case due != sim.Never:
 		done.merge(wait(max(due-ctx.Now(), atOnce)))
 	}

@@ -133,8 +133,10 @@ func instancesOf(cluster api.Cluster, pods []api.Pod, claims []api.Claim) []inst
 
 // primary returns the instance that the status names, whatever it is doing.
 func (s snapshot) primary() instance {
-	if i := slices.IndexFunc(s.instances, s.isPrimary); i >= 0 {
-		return s.instances[i]
+	for i := range s.instances { // by index, since this is called often and an instance is large
+		if s.instances[i].name == s.Status.Primary {
+			return s.instances[i]
+		}
 	}
 	return instance{}
 }
