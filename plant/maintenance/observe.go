@@ -72,7 +72,7 @@ func (w *watcher) begin(drain *nodes.Drain) *observedDrain {
 		return d
 	}
 	d.span = o.Recorder.AddSpan(record.Span{
-		Name: "drain", Topic: "maintenance", Health: record.Warning, Obstacle: true, Text: d.Node + " is being drained", Short: d.Node,
+		Name: "drain", Topic: "drains", Health: record.Warning, Obstacle: true, Text: d.Node + " is being drained", Short: d.Node,
 		From: record.Time(d.Since), To: record.Never, Began: d.cause,
 	})
 	d.finding = o.Ledger.Open(record.Finding{

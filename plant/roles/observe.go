@@ -88,5 +88,8 @@ func (w *watcher) show() {
 	if len(w.missing) > 0 {
 		text = "may not " + decl.Or(decl.Names(w.missing, func(m *missingPermission) string { return m.String() }))
 	}
+	if len(text) > len("may not patch PersistentVolumeClaim") { // a status has room for only a few words
+		text = "lacks " + record.Plural(len(w.missing), "permission")
+	}
 	w.lane.Recorder.SetStatus("role", text, len(w.missing) > 0)
 }

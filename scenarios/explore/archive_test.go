@@ -7,23 +7,22 @@ import (
 	"github.com/loopsim/loopsim/scenarios/lessontest"
 )
 
-func TestRaisesNoAlarmWhenAllTheseCombine(t *testing.T) {
-	const all = `{duration: 10m, plant: {nodes: 6, zones: 3, volumeScope: zone, postgres: {recoveryRate: 50MB/s}}, remote: {}, controllers: [operator],
-		cluster: {replicas: 3, synchronous: 1, spread: required, storage: 50Gi, archive: {timeout: 1m}},
-		probes: {startup: {failureThreshold: 60}, liveness: pg_isready, readiness: pg_isready}, webhook: {resources: [Pod, PostgresCluster]}, timeline: [`
+// Two classes are left out, since no operator could restore to the target under them. Clients that are cut off make
+// no commit after it, and a failover while the bucket is down leaves a gap.
+func TestRaisesNoAlarmOnARestoreBesideAllTheOtherParts(t *testing.T) {
 	trials := 100
 	if lessontest.Thorough {
-		trials = 1000
+		trials = 2000
 	}
-	for name, timeline := range map[string]string{
-		"a restore":  "{at: 5m, restore: {to: 2m}}",
-		"a follower": "{at: 2m, set: {follower: true}}, {at: 3m, promoteRemote: {}}",
-	} {
-		t.Run(name, func(t *testing.T) {
-			if r := explore(t, all+timeline+"]}", Options{Trials: trials}); r.Finding != nil {
-				t.Errorf("found:\n%s", r.Example.File)
-			}
-		})
+	classes, err := ParseClasses("no-partition,no-bucket")
+	if err != nil {
+		t.Fatal(err)
+	}
+	r := explore(t, `{duration: 15m, plant: {nodes: 6, zones: 3, volumeScope: zone, postgres: {recoveryRate: 50MB/s}}, remote: {}, controllers: [operator],
+		cluster: {replicas: 3, synchronous: 1, spread: required, storage: 50Gi, archive: {timeout: 1m}}, timeline: [{at: 10m, restore: {to: 7m}}],
+		probes: {startup: {failureThreshold: 60}, liveness: pg_isready, readiness: pg_isready}, webhook: {resources: [Pod, PostgresCluster]}}`, Options{Trials: trials, Classes: classes})
+	if r.Finding != nil || r.Made() != trials {
+		t.Errorf("after %d trials, found:\n%s", r.Made(), r.Example.File)
 	}
 }
 

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"bytes"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,10 +13,13 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// fromTwo runs a lesson with a start of 14:00.
+// fromTwo runs a lesson with a start of 14:00, unless it has its own.
 func fromTwo(t *testing.T, lesson string) *record.Recording {
 	t.Helper()
 	_, text, _ := scenarios.Lesson(lesson)
+	if bytes.Contains(text, []byte("\nstart:")) {
+		return runOf(t, string(text))
+	}
 	return runOf(t, string(text)+"\nstart: 14:00\n")
 }
 
