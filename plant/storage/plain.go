@@ -14,7 +14,7 @@ type plain struct{ server *kube.Server }
 
 // NewPlain starts the loops for the claims of plant/api.
 func NewPlain(server *kube.Server, pool *nodes.Pool, config Config, changed func(*Volume)) *System {
-	Protect(server, plain{server})
+	Protect(server, plain{server}, 0)
 	return New(server, pool, config, plain{server}, changed)
 }
 

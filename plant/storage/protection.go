@@ -1,6 +1,8 @@
 package storage
 
 import (
+	"time"
+
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim/kube"
 )
@@ -8,17 +10,19 @@ import (
 // protection is the PVC protection controller. It removes the finalizer of a deleted claim once no scheduled Pod
 // uses the claim. Until then the Pod keeps running, and nothing looks wrong.
 type protection struct {
-	server  *kube.Server
-	objects Objects
-	claims  *kube.Kind
+	server   *kube.Server
+	objects  Objects
+	claims   *kube.Kind
+	reaction time.Duration
 	// users counts the Pods that mount each claim.
 	users map[kube.Key]int
 }
 
-// Protect starts the protection of claims. It needs no nodes and no volumes.
-func Protect(server *kube.Server, objects Objects) {
+// Protect starts the protection of claims. It needs no nodes and no volumes. reaction is how long it takes to notice
+// that a claim is free.
+func Protect(server *kube.Server, objects Objects, reaction time.Duration) {
 	claims, pods := objects.Kinds()
-	p := &protection{server, objects, claims, map[kube.Key]int{}}
+	p := &protection{server, objects, claims, reaction, map[kube.Key]int{}}
 	server.Watch(pods, p.podChanged)
 	server.Watch(claims, func(e kube.Event) {
 		if e.Type == kube.Modified && e.Object.Terminating() {
@@ -55,7 +59,7 @@ func (p *protection) count(pod *kube.Object, change int) {
 
 // checkSoon waits for the write under way to end, since a watcher must not write.
 func (p *protection) checkSoon(key kube.Key) {
-	p.server.Kernel.After(0, func() {
+	p.server.Kernel.After(p.reaction, func() {
 		p.server.WhenUp(func() { p.check(key) })
 	})
 }

@@ -37,7 +37,7 @@ type controller interface {
 // envtest: only claims are protected, and the plant is nil.
 func Start(s *apiserver.Server, config nodes.Config) *plant.Plant {
 	claims := claimObjects{storeClient{s, apiserver.Author{Name: api.StorageLoops, Manager: controllerManager}}}
-	storage.Protect(s.Server, claims)
+	storage.Protect(s.Server, claims, reaction)
 	if config.NoScheduler {
 		return nil
 	}
