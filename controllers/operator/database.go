@@ -56,12 +56,12 @@ func (r *operator) restart(ctx *client.Context, s snapshot, in instance) outcome
 	switch {
 	case !s.isPrimary(in) || s.Spec.Follower:
 		return result(r.run(ctx, in, api.Command{Verb: api.Restart}))
-	case s.settled() && r.rollout.handsOver(s) && s.awaitsStandbyProbes():
-		return outcome{} // the Pod's event will trigger the next reconcile
-	case s.settled() && r.rollout.handsOver(s):
-		return s.enter(api.Electing, planned)
-	default:
+	case !s.settled() || !r.rollout.handsOver(s):
 		return outcome{primaryNeedsRestart: true}
+	case s.awaitsStandbyProbes():
+		return outcome{} // the Pod's event will trigger the next reconcile
+	default:
+		return s.enter(api.Electing, planned)
 	}
 }
 

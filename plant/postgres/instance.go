@@ -138,6 +138,11 @@ func (in *instance) Boot() {
 	in.settings, in.loaded = d.file, d.file
 	in.resolvableAt = min(in.resolvableAt, now+c.network.NameDelay)
 	in.fencing, in.nextTry = fencing{fenced: true}, now
+	d.logMaxConnections(now)
+}
+
+// logMaxConnections tells a primary's standbys of a new max_connections, through the WAL.
+func (d *disk) logMaxConnections(now sim.Time) {
 	if d.isPrimary() && d.requiredMaxConnections() != d.file.MaxConnections {
 		d.timeline.logParameters(now, d.file.MaxConnections)
 		d.advance(now, 0)

@@ -108,11 +108,12 @@ func (c *Cluster) countLost() {
 				best, only = c.lostFrom(c.current, reach), fmt.Sprintf("the disks were lost, and the last %s of commits had not been archived", span)
 			}
 		}
-		// The other copies may have been rewound onto a new primary that has no clients yet.
-		if next := c.find(func(in *instance) bool { return in.isPrimary() && in.disk.timeline.serial > c.current.serial }); next != nil && best > lost {
-			lost, how, cause = best, c.describeChange(next), next.disk.timeline.cause
-		} else if best > lost {
+		if best > lost {
 			lost, how, cause = best, only, cmp.Or(c.lossCause, c.trigger)
+			// The other copies may have been rewound onto a new primary that has no clients yet.
+			if next := c.find(func(in *instance) bool { return in.isPrimary() && in.disk.timeline.serial > c.current.serial }); next != nil {
+				how, cause = c.describeChange(next), next.disk.timeline.cause
+			}
 		}
 	}
 	if n := int(math.Round(lost)) - c.expectedLosses; n > c.LostWrites {

@@ -171,9 +171,8 @@ func (h *remoteHost) configure() {
 			d.file.MaxConnections = min(d.file.MaxConnections, max(limit, h.settings.MaxConnections))
 		}
 	}
-	if now := c.kernel.Now(); h.up && d.isPrimary() && d.requiredMaxConnections() != d.file.MaxConnections {
-		d.timeline.logParameters(now, d.file.MaxConnections)
-		d.advance(now, 0)
+	if h.up {
+		d.logMaxConnections(c.kernel.Now())
 	}
 	h.settings, h.loaded = d.file, d.file
 	if d.timeline != nil {

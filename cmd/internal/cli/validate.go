@@ -6,7 +6,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -31,7 +30,8 @@ reported at once, and the exit status is then 2. With only warnings, it is 0.`,
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		p := term.NewPage(cmd.OutOrStdout())
 		var errs []error
-		args = slices.DeleteFunc(args, func(arg string) bool {
+		var others []string
+		for _, arg := range args {
 			switch {
 			case spec.IsScript(arg):
 				errs = append(errs, validateScript(cmd, p, arg))
@@ -40,15 +40,14 @@ reported at once, and the exit status is then 2. With only warnings, it is 0.`,
 			case isFileOf(deck.IsTheme, arg):
 				errs = append(errs, validateTheme(cmd, p, arg))
 			default:
-				return false
+				others = append(others, arg)
 			}
-			return true
-		})
+		}
 		options.CheckSliders = len(options.Set) == 0 // a setting may remove what a slider is about
-		list, err := loadAll(cmd, args, *options)
+		list, err := loadAll(cmd, others, *options)
 		for i, s := range list {
 			if s != nil {
-				p.Line(term.Clean(fmt.Sprintf("%s: ok, %s", args[i], record.Plural(len(s.Lanes), "lane"))))
+				p.Line(term.Clean(fmt.Sprintf("%s: ok, %s", others[i], record.Plural(len(s.Lanes), "lane"))))
 			}
 		}
 		return errors.Join(append(errs, err, p.Flush())...)
