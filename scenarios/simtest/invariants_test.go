@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"reflect"
 	"strconv"
 	"strings"
 	"testing"
@@ -37,7 +38,14 @@ func TestTheMeasuredDoubleCreates(t *testing.T) {
 			settled.Labels = map[string]string{"pool": "web"}
 			s.Objects, s.APIOnly, s.Skip = append(s.Objects, settled), true, []string{simtest.Converges}
 			s.WatchDelays = []simtest.WatchDelay{{Kind: "Pod", Delay: 2500 * time.Millisecond}}
-			s.ManagerOptions.Client.Cache = &client.CacheOptions{EnableReadYourWritesConsistency: &c.ownWrites}
+			if c.ownWrites {
+				s.ManagerOptions.Client.Cache = new(client.CacheOptions)
+				option := reflect.ValueOf(s.ManagerOptions.Client.Cache).Elem().FieldByName("EnableReadYourWritesConsistency")
+				if !option.IsValid() {
+					t.Skip("the option needs controller-runtime v0.25")
+				}
+				option.Set(reflect.ValueOf(new(true)))
+			}
 			equal(t, "Pods", pods(t.Context(), simtest.Run(t, s).Reader), c.peak)
 		})
 	}
