@@ -55,12 +55,16 @@ func (p *Pool) admitEviction(r kube.Request) error {
 	return p.mayEvict(p.objects.View(r.Old))
 }
 
-// mayEvict follows EvictionREST.Create in Kubernetes' API server.
 func (p *Pool) mayEvict(pod Pod) error {
+	return MayEvict(pod, func(pod Pod) []Budget { return p.maintainer.BudgetsOf(pod) })
+}
+
+// MayEvict returns nil if a Pod's budgets allow its eviction. It follows EvictionREST.Create in Kubernetes' API server.
+func MayEvict(pod Pod, budgetsOf func(Pod) []Budget) error {
 	if pod.Terminating() || pod.Ended || api.Pending(api.Pod{Spec: api.PodSpec{Node: pod.Node}, Status: pod.Status}) {
 		return nil
 	}
-	budgets := p.maintainer.BudgetsOf(pod)
+	budgets := budgetsOf(pod)
 	if len(budgets) == 0 {
 		return nil
 	}

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -146,11 +145,8 @@ func TestAReconcilerThatIsStuckIsReported(t *testing.T) {
 func TestWhatIsNotSupportedFailsByNameThoughItsErrorIsIgnored(t *testing.T) {
 	pod := func() *corev1.Pod { return &corev1.Pod{ObjectMeta: named("p")} }
 	for name, try := range map[string]func(context.Context, ctrl.Manager) error{
-		"dry runs": func(ctx context.Context, mgr ctrl.Manager) error {
-			return mgr.GetClient().Create(ctx, pod(), client.DryRunAll)
-		},
-		"eviction subresource": func(ctx context.Context, mgr ctrl.Manager) error {
-			return mgr.GetClient().SubResource("eviction").Create(ctx, pod(), new(policyv1.Eviction))
+		"binding subresource": func(ctx context.Context, mgr ctrl.Manager) error {
+			return mgr.GetClient().SubResource("binding").Create(ctx, pod(), new(corev1.Binding))
 		},
 		"/api/v1/namespaces/default/pods/p/log": func(ctx context.Context, mgr ctrl.Manager) error {
 			return clientset(mgr).CoreV1().Pods("default").GetLogs("p", new(corev1.PodLogOptions)).Do(ctx).Error()

@@ -58,6 +58,8 @@ type Request struct {
 	Part Part
 	// Eviction marks a delete that came through the eviction API.
 	Eviction bool
+	// DryRun marks a delete that will not be carried out.
+	DryRun bool
 	// Old is the stored object, or nil for a create. New is the object as it would be stored, or nil
 	// for a delete. In a create, New has no UID yet, and no name if the server is to generate the name.
 	Old, New *Object

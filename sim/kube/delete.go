@@ -34,6 +34,8 @@ type DeleteOptions struct {
 	Grace time.Duration
 	// Evict makes the delete an eviction, which an admission step may refuse.
 	Evict bool
+	// DryRun stops the delete after admission.
+	DryRun bool
 }
 
 // Delete removes whatever has a key, or marks it as terminating if it has a
@@ -51,8 +53,11 @@ func (s *Store) DeleteWith(by string, kind *Kind, key Key, o DeleteOptions) (*Ob
 	case o.UID != 0 && o.UID != current.UID, o.ResourceVersion != 0 && o.ResourceVersion != current.ResourceVersion:
 		return nil, ErrConflict
 	}
-	if err := s.admit(Request{User: by, Verb: VerbDelete, Eviction: o.Evict, Old: current}); err != nil {
+	if err := s.admit(Request{User: by, Verb: VerbDelete, Eviction: o.Evict, DryRun: o.DryRun, Old: current}); err != nil {
 		return nil, err
+	}
+	if o.DryRun {
+		return current, nil
 	}
 	marked := *current
 	marked.Deletion = s.deletion(current, o)

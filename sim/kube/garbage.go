@@ -10,6 +10,9 @@ import (
 // collectTime is how long the real garbage collector was measured to take for a cascading delete.
 const collectTime = 12 * time.Millisecond
 
+// collectRetry is how long the collector waits after admission has refused a delete.
+const collectRetry = 10 * time.Second
+
 // collector is the garbage collector. It compares UIDs, so an owner that is recreated under the same name does not
 // own the old owner's dependents.
 type collector struct {
@@ -126,7 +129,10 @@ func (c collector) process(o *Object) {
 		if len(c.dependents(o)) > 0 && slices.ContainsFunc(o.Owners, func(ref OwnerRef) bool { return c.owner(o, ref) != nil }) {
 			options.Propagation = Foreground // its owner waits for them too
 		}
-		_, _ = c.DeleteWith(record.Collector, o.Kind, o.Key, options) // it was there in this instant
+		_, err := c.DeleteWith(record.Collector, o.Kind, o.Key, options)
+		if err != nil {
+			c.Kernel.After(collectRetry, func() { c.enqueue(o) })
+		}
 	}
 }
 

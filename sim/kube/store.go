@@ -88,6 +88,18 @@ func (s *Store) Current(kind *Kind, key Key) *Index {
 // Seed stores an object, status and all, as if it had been there before time began.
 func (s *Store) Seed(o Object) *Object { return s.commit("", nil, s.initialize(&o), false) }
 
+// Reveal is like Seed, but tells no watcher. It is for an object that is stored only once someone could see it,
+// so nobody may have listed its kind yet.
+func (s *Store) Reveal(o Object) {
+	s.initialize(&o)
+	s.version++
+	o.ResourceVersion, o.Created = s.version, 0
+	s.table(o.Kind).Put(&o)
+	if s.recorder.On() {
+		s.record("", Event{Type: Added, Object: &o})
+	}
+}
+
 // Create stores a new object. Any status that it comes with is dropped.
 func (s *Store) Create(by string, o Object) (*Object, error) {
 	if o.ResourceVersion != 0 {
@@ -126,6 +138,9 @@ func (s *Store) initialize(o *Object) *Object {
 // NextUID returns the UID that the next new object will get.
 func (s *Store) NextUID() UID { return s.lastUID + 1 }
 
+// MaxNamePrefix is how much of a GenerateName a generated name keeps, so that the name fits in a label.
+const MaxNamePrefix = 58
+
 // GenerateName makes up a name for an object that has only a prefix.
 func (s *Store) GenerateName(o Object) string {
 	const alphabet, tries = "bcdfghjklmnpqrstvwxz2456789", 8 // no vowels, so no words
@@ -134,7 +149,7 @@ func (s *Store) GenerateName(o Object) string {
 		for i := range suffix {
 			suffix[i] = alphabet[s.names.IntN(len(alphabet))]
 		}
-		o.Name = o.GenerateName + string(suffix[:])
+		o.Name = o.GenerateName[:min(len(o.GenerateName), MaxNamePrefix)] + string(suffix[:])
 		if s.Get(o.Kind, o.Key) == nil {
 			break
 		}

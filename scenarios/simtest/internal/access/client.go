@@ -19,6 +19,15 @@ type Call struct {
 	Kind *apiserver.Kind
 	// Key has the GenerateName of an object that has no name yet.
 	Key kube.Key
+	// Namespace is that of the object or the collection. It is empty for all namespaces.
+	Namespace string
+	// Subresource is "status", "scale", "eviction", or empty.
+	Subresource string
+	// Collection marks a list, and a delete of a collection. SelectedName is set if its field selector names one object.
+	Collection   bool
+	SelectedName string
+	// Upsert marks a write that creates the object if there is none, as a server-side apply does.
+	Upsert bool
 	// Sent is the object or the patch of a write, or nil.
 	Sent any
 	// Commit runs at the server, and returns what was read or written. By is for the Recording.

@@ -39,7 +39,9 @@ func (c *Client) patch(ctx context.Context, obj client.Object, patch client.Patc
 	case !applies && o.Force != nil:
 		return k.StatusError(apiserver.Invalid(field.Forbidden(field.NewPath("force"), "may not be specified for non-apply patch")), key.Name)
 	}
-	return c.sendInto(ctx, obj, write{kube.VerbPatch, k, key, o.FieldManager, o.DryRun, json.RawMessage(p.Data), func(s *apiserver.Server, by apiserver.Author) (*kube.Object, error) {
+	call := objectCall(kube.VerbPatch, k, key, part, json.RawMessage(p.Data))
+	call.Upsert = p.Type == types.ApplyPatchType && part == kube.Main
+	return c.sendInto(ctx, obj, write{call, o.FieldManager, o.DryRun, func(s *apiserver.Server, by apiserver.Author) (*kube.Object, error) {
 		return s.Patch(by, k, key, p, part)
 	}})
 }

@@ -29,6 +29,10 @@ func keyOf(k *apiserver.Kind, namespace, name string) (kube.Key, error) {
 
 // Get implements [client.Reader].
 func (c *Client) Get(ctx context.Context, name client.ObjectKey, obj client.Object, _ ...client.GetOption) error {
+	return c.get(ctx, name, obj, "")
+}
+
+func (c *Client) get(ctx context.Context, name client.ObjectKey, obj client.Object, subresource string) error {
 	k, err := c.Kinds.Of(obj)
 	if err != nil {
 		return err
@@ -37,7 +41,7 @@ func (c *Client) Get(ctx context.Context, name client.ObjectKey, obj client.Obje
 	if err != nil {
 		return err
 	}
-	got, err := c.do(ctx, Call{Verb: kube.VerbGet, Kind: k, Key: key, Commit: func(s *apiserver.Server, _ string) ([]*kube.Object, error) {
+	got, err := c.do(ctx, Call{Verb: kube.VerbGet, Kind: k, Key: key, Namespace: key.Namespace, Subresource: subresource, Commit: func(s *apiserver.Server, _ string) ([]*kube.Object, error) {
 		if err := s.Use(k); err != nil {
 			return nil, err
 		}
@@ -72,7 +76,8 @@ func (c *Client) List(ctx context.Context, list client.ObjectList, opts ...clien
 		return err
 	}
 	var page metav1.ListMeta
-	got, err := c.do(ctx, Call{Verb: kube.VerbList, Kind: k, Commit: func(s *apiserver.Server, _ string) ([]*kube.Object, error) {
+	call := collectionCall(kube.VerbList, k, picked)
+	call.Commit = func(s *apiserver.Server, _ string) ([]*kube.Object, error) {
 		page.ResourceVersion = strconv.FormatInt(s.Version(), 10)
 		objects := picked.From(s.Index(&k.Kind))
 		token := func(o *kube.Object) string { return o.Namespace + " " + o.Name }
@@ -84,13 +89,19 @@ func (c *Client) List(ctx context.Context, list client.ObjectList, opts ...clien
 			page.Continue = token(objects[len(objects)-1])
 		}
 		return objects, s.Use(k)
-	}})
+	}
+	got, err := c.do(ctx, call)
 	if err != nil {
 		return err
 	}
 	list.SetResourceVersion(page.ResourceVersion)
 	list.SetContinue(page.Continue)
 	return k.FillList(list, got, false)
+}
+
+func collectionCall(verb kube.Verb, k *apiserver.Kind, picked apiserver.Selection) Call {
+	name, _ := picked.Fields.RequiresExactMatch("metadata.name")
+	return Call{Verb: verb, Kind: k, Namespace: k.Key(picked.Namespace, "").Namespace, Collection: true, SelectedName: name}
 }
 
 // Selection reads the selectors from their text, as the server does.

@@ -32,7 +32,7 @@ func (s subresource) Get(ctx context.Context, obj, into client.Object, _ ...clie
 	if err := s.check("get", true); err != nil {
 		return err
 	}
-	return s.client.Get(ctx, client.ObjectKeyFromObject(obj), into)
+	return s.client.get(ctx, client.ObjectKeyFromObject(obj), into, s.name)
 }
 
 func (s subresource) Create(context.Context, client.Object, client.Object, ...client.SubResourceCreateOption) error {

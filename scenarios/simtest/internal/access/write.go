@@ -6,35 +6,46 @@ import (
 	"errors"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
-// write is a call that changes one object.
+// write is a call that changes one object, or a collection.
 type write struct {
-	verb    kube.Verb
-	kind    *apiserver.Kind
-	key     kube.Key
+	Call
 	manager string
 	dryRun  []string
-	sent    any
 	commit  func(*apiserver.Server, apiserver.Author) (*kube.Object, error)
+}
+
+func objectCall(verb kube.Verb, k *apiserver.Kind, key kube.Key, part kube.Part, sent any) Call {
+	call := Call{Verb: verb, Kind: k, Key: key, Namespace: key.Namespace, Sent: sent}
+	if part == kube.Status {
+		call.Subresource = "status"
+	}
+	return call
 }
 
 // send returns the object as the write left it.
 func (c *Client) send(ctx context.Context, w write) (client.Object, error) {
 	if len(w.dryRun) > 0 {
-		return nil, c.failed(apiserver.Unsupported("dry runs, such as this %s of %s %s", w.verb, w.kind.Name, w.key.Name))
+		if errs := metavalidation.ValidateDryRun(field.NewPath("dryRun"), w.dryRun); len(errs) > 0 {
+			return nil, w.Kind.StatusError(apiserver.Invalid(errs...), w.Key.Name)
+		}
 	}
-	got, err := c.do(ctx, Call{Verb: w.verb, Kind: w.kind, Key: w.key, Sent: w.sent, Commit: func(s *apiserver.Server, by string) ([]*kube.Object, error) {
-		o, err := w.commit(s, apiserver.Author{Name: by, Manager: cmp.Or(w.manager, c.Manager)})
+	commit, author := w.commit, apiserver.Author{Manager: cmp.Or(w.manager, c.Manager), DryRun: len(w.dryRun) > 0}
+	w.Commit = func(s *apiserver.Server, by string) ([]*kube.Object, error) {
+		o, err := commit(s, apiserver.Author{Name: by, Manager: author.Manager, DryRun: author.DryRun})
 		if o == nil {
 			return nil, err
 		}
 		return []*kube.Object{o}, err
-	}})
+	}
+	got, err := c.do(ctx, w.Call)
 	if len(got) == 0 {
 		return nil, err
 	}
@@ -47,7 +58,7 @@ func (c *Client) sendInto(ctx context.Context, obj client.Object, w write) error
 	if err != nil {
 		return err
 	}
-	return w.kind.Fill(obj, got, w.verb != kube.VerbCreate && !obj.GetObjectKind().GroupVersionKind().Empty())
+	return w.Kind.Fill(obj, got, w.Verb != kube.VerbCreate && !obj.GetObjectKind().GroupVersionKind().Empty())
 }
 
 func (c *Client) locate(obj client.Object) (*apiserver.Kind, kube.Key, error) {
@@ -81,7 +92,7 @@ func (c *Client) Create(ctx context.Context, obj client.Object, opts ...client.C
 		return k.StatusError(err, obj.GetName())
 	}
 	key := k.Key(obj.GetNamespace(), cmp.Or(obj.GetName(), obj.GetGenerateName()))
-	return c.sendInto(ctx, obj, write{kube.VerbCreate, k, key, o.FieldManager, o.DryRun, own, func(s *apiserver.Server, by apiserver.Author) (*kube.Object, error) {
+	return c.sendInto(ctx, obj, write{objectCall(kube.VerbCreate, k, key, kube.Main, own), o.FieldManager, o.DryRun, func(s *apiserver.Server, by apiserver.Author) (*kube.Object, error) {
 		return s.Create(by, k, own)
 	}})
 }
@@ -100,7 +111,7 @@ func (c *Client) update(ctx context.Context, obj client.Object, o *client.Update
 	if err != nil {
 		return k.StatusError(err, key.Name)
 	}
-	return c.sendInto(ctx, obj, write{kube.VerbUpdate, k, key, o.FieldManager, o.DryRun, own, func(s *apiserver.Server, by apiserver.Author) (*kube.Object, error) {
+	return c.sendInto(ctx, obj, write{objectCall(kube.VerbUpdate, k, key, part, own), o.FieldManager, o.DryRun, func(s *apiserver.Server, by apiserver.Author) (*kube.Object, error) {
 		return s.Update(by, k, own, part)
 	}})
 }
@@ -112,7 +123,7 @@ func (c *Client) Delete(ctx context.Context, obj client.Object, opts ...client.D
 		return err
 	}
 	o := new(client.DeleteOptions).ApplyOptions(opts).AsDeleteOptions().DeepCopy()
-	_, err = c.send(ctx, write{kube.VerbDelete, k, key, "", o.DryRun, nil, func(s *apiserver.Server, by apiserver.Author) (*kube.Object, error) {
+	_, err = c.send(ctx, write{objectCall(kube.VerbDelete, k, key, kube.Main, nil), "", o.DryRun, func(s *apiserver.Server, by apiserver.Author) (*kube.Object, error) {
 		return s.Delete(by, k, key, o)
 	}})
 	return err
@@ -133,7 +144,7 @@ func (c *Client) DeleteAllOf(ctx context.Context, obj client.Object, opts ...cli
 		return err
 	}
 	o := options.AsDeleteOptions().DeepCopy()
-	_, err = c.send(ctx, write{kube.VerbDelete, k, kube.Key{}, "", o.DryRun, nil, func(s *apiserver.Server, by apiserver.Author) (last *kube.Object, err error) {
+	_, err = c.send(ctx, write{collectionCall(kube.VerbDelete, k, picked), "", o.DryRun, func(s *apiserver.Server, by apiserver.Author) (last *kube.Object, err error) {
 		for _, each := range picked.From(s.Index(&k.Kind)) {
 			last, err = s.Delete(by, k, each.Key, o)
 			if err != nil && !errors.Is(err, kube.ErrNotFound) {

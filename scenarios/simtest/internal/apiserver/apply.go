@@ -123,11 +123,11 @@ func (s *Server) apply(by Author, k *Kind, key kube.Key, p Patch, part kube.Part
 	var stored *kube.Object
 	if current == nil {
 		obj.SetResourceVersion("")
-		stored, err = s.create(by.Name, k, obj)
+		stored, err = s.create(write{Author: by, kind: k}, obj)
 	} else {
-		stored, err = s.update(by.Name, k, obj, current, part)
+		stored, err = s.update(write{Author: by, kind: k, part: part}, obj, current)
 	}
-	if err == nil && s.Get(&k.Kind, key) != nil {
+	if err == nil && !by.DryRun && s.Get(&k.Kind, key) != nil {
 		s.fieldOwners[stored.UID] = &fieldOwners{entries: merged.GetManagedFields(), applied: true}
 	}
 	return stored, err

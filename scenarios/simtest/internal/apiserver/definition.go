@@ -2,65 +2,22 @@ package apiserver
 
 import (
 	"errors"
-	"fmt"
-	"io"
-	"os"
-	"path/filepath"
-	"slices"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	kjson "k8s.io/apimachinery/pkg/util/json"
-	"k8s.io/apimachinery/pkg/util/yaml"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
 // ReadDefinitions returns the CustomResourceDefinitions in some files, or in the YAML and JSON files of some folders.
 func ReadDefinitions(paths []string) (all []*apiextensionsv1.CustomResourceDefinition, err error) {
-	for _, path := range paths {
-		files := []string{path}
-		if entries, err := os.ReadDir(path); err == nil {
-			files = nil
-			for _, e := range entries {
-				if slices.Contains([]string{".yaml", ".yml", ".json"}, filepath.Ext(e.Name())) {
-					files = append(files, filepath.Join(path, e.Name()))
-				}
-			}
-		}
-		before := len(all)
-		for _, file := range files {
-			if all, err = readDefinitions(all, file); err != nil {
-				return nil, err
-			}
-		}
-		if len(all) == before {
-			return nil, fmt.Errorf("%s contains no CustomResourceDefinition: give the folder that controller-gen writes, such as config/crd/bases", path)
-		}
+	const remedy = "give the folder that controller-gen writes, such as config/crd/bases"
+	manifests, err := ReadManifests[apiextensionsv1.CustomResourceDefinition](paths, remedy, "CustomResourceDefinition")
+	for _, m := range manifests {
+		all = append(all, m.Object)
 	}
-	return all, nil
-}
-
-func readDefinitions(all []*apiextensionsv1.CustomResourceDefinition, file string) ([]*apiextensionsv1.CustomResourceDefinition, error) {
-	f, err := os.Open(file)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = f.Close() }() // it was only read
-	for documents := yaml.NewYAMLOrJSONDecoder(f, 4096); ; {
-		var document unstructured.Unstructured
-		d := new(apiextensionsv1.CustomResourceDefinition)
-		err = documents.Decode(&document.Object)
-		if errors.Is(err, io.EOF) {
-			return all, nil
-		} else if err == nil && document.GetKind() == "CustomResourceDefinition" {
-			_, err = roundTrip(document.Object, d)
-			all = append(all, d)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", file, err)
-		}
-	}
+	return all, err
 }
 
 // conform returns an object with the defaults of its definition, and without the fields that it lacks.

@@ -27,7 +27,7 @@ func (s *Server) Delete(by Author, k *Kind, key kube.Key, o *metav1.DeleteOption
 	if err := checkPreconditions(o.Preconditions, current); err != nil {
 		return nil, err
 	}
-	var options kube.DeleteOptions
+	options := kube.DeleteOptions{DryRun: by.DryRun}
 	if seconds := o.GracePeriodSeconds; seconds != nil && k.Node != nil { // only a Pod heeds it
 		options.Now, options.Grace = *seconds == 0, time.Duration(max(*seconds, 1))*time.Second
 	}
@@ -40,7 +40,7 @@ func (s *Server) Delete(by Author, k *Kind, key kube.Key, o *metav1.DeleteOption
 		options.ResourceVersion = current.ResourceVersion
 	}
 	last, err := s.DeleteWith(by.Name, &k.Kind, key, options)
-	if errors.Is(err, kube.ErrConflict) {
+	if errors.Is(err, kube.ErrConflict) && !errors.As(err, new(*statusRefusalError)) {
 		return nil, Refuse(kube.ErrConflict, "a precondition on the resourceVersion fails if the policy removes the last finalizer")
 	}
 	return last, err
@@ -63,9 +63,12 @@ func preconditionFailed[T ~string](what string, wanted, has T) error {
 	return Refuse(kube.ErrConflict, fmt.Sprintf("Precondition failed: %s in precondition: %s, %[1]s in object meta: %[3]s", what, wanted, has))
 }
 
-// checkDeletion refuses an update to a terminating object that adds a finalizer or changes the grace period.
-func checkDeletion(obj client.Object, current *kube.Object) error {
+// checkDeletion refuses an update that starts a deletion, changes its grace period, or adds a finalizer during one.
+func checkDeletion(obj client.Object, current *kube.Object, part kube.Part) error {
 	var errs field.ErrorList
+	if when := obj.GetDeletionTimestamp(); when != nil && !current.Terminating() && part != kube.Status {
+		errs = append(errs, field.Invalid(field.NewPath("metadata", "deletionTimestamp"), when, validation.FieldImmutableErrorMsg))
+	}
 	if current.Terminating() {
 		errs = validation.ValidateNoNewFinalizers(obj.GetFinalizers(), current.Finalizers, field.NewPath("metadata", "finalizers"))
 	}

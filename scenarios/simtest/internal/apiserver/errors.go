@@ -33,6 +33,28 @@ func Refuse(reason kube.Error, detail string) error {
 func (e *refusalError) Error() string { return string(e.reason) }
 func (e *refusalError) Unwrap() error { return e.reason }
 
+// statusRefusalError is a refusal whose answer to the client is given in full.
+type statusRefusalError struct {
+	reason kube.Error
+	status *apierrors.StatusError
+}
+
+// RefuseWith returns an error that is both a reason of the store and a client's error. [Kind.StatusError] returns
+// the client's error unchanged.
+func RefuseWith(status *apierrors.StatusError) error {
+	reason := kube.Error(status.ErrStatus.Reason)
+	if _, known := statuses[reason]; !known { // a webhook may give any reason, or none
+		reason = kube.ErrForbidden
+		if status.ErrStatus.Code >= http.StatusInternalServerError {
+			reason = kube.ErrInternal
+		}
+	}
+	return &statusRefusalError{reason, status}
+}
+
+func (e *statusRefusalError) Error() string   { return string(e.reason) + ": " + e.status.Error() }
+func (e *statusRefusalError) Unwrap() []error { return []error{e.reason, e.status} }
+
 // UnsupportedError names something that a real cluster does, and the simulator does not.
 type UnsupportedError struct{ What string }
 
@@ -67,6 +89,9 @@ var statuses = map[kube.Error]struct {
 // StatusError converts an error of the store to the one that a real client returns, so that apierrors.IsNotFound
 // and the like work.
 func (k *Kind) StatusError(err error, name string) error {
+	if given, is := errors.AsType[*statusRefusalError](err); is {
+		return given.status
+	}
 	reason, known := errors.AsType[kube.Error](err)
 	if !known {
 		return err

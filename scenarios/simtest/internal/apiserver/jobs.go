@@ -11,8 +11,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	forms "k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
-
-	"github.com/loopsim/loopsim/sim/kube"
 )
 
 func prepareJob(s *Server, job, old *batchv1.Job) {
@@ -42,9 +40,7 @@ func prepareJob(s *Server, job, old *batchv1.Job) {
 
 // generateSelector makes a new Job select its Pods by its UID, so that no two Jobs share any.
 func (s *Server) generateSelector(job *batchv1.Job) {
-	if k := s.BuiltIn(job); job.Name == "" && job.GenerateName != "" {
-		job.Name = s.GenerateName(kube.Object{Kind: &k.Kind, Meta: kube.Meta{Key: k.Key(job.Namespace, ""), GenerateName: job.GenerateName}})
-	}
+	s.generateName(s.BuiltIn(job), job)
 	uid := string(uidText(s.NextUID()))
 	for key, value := range map[string]string{batchv1.ControllerUidLabel: uid, "controller-uid": uid, batchv1.JobNameLabel: job.Name, "job-name": job.Name} {
 		if template := &job.Spec.Template.ObjectMeta; !metav1.HasLabel(*template, key) {

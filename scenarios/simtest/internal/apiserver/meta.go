@@ -104,7 +104,9 @@ func setMetadata(obj client.Object, o *kube.Object) {
 	obj.SetNamespace(o.Namespace)
 	obj.SetGenerateName(o.GenerateName)
 	obj.SetUID(uidText(o.UID))
-	obj.SetResourceVersion(strconv.FormatInt(o.ResourceVersion, 10))
+	if o.ResourceVersion != 0 { // the answer to a dry run of a create has none
+		obj.SetResourceVersion(strconv.FormatInt(o.ResourceVersion, 10))
+	}
 	obj.SetGeneration(o.Generation)
 	obj.SetCreationTimestamp(Timestamp(o.Created))
 	if d := o.Deletion; d != nil {

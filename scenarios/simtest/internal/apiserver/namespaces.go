@@ -6,6 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loopsim/loopsim/sim/kube"
@@ -42,4 +43,22 @@ func (s *Server) checkNamespace(k *Kind, obj client.Object) error {
 	}
 	detail := "namespace " + obj.GetNamespace() + " is being terminated"
 	return &refusalError{kube.ErrForbidden, detail, []metav1.StatusCause{{Type: corev1.NamespaceTerminatingCause, Message: detail, Field: "metadata.namespace"}}}
+}
+
+func (k *Kind) isNamespace() bool { return k.GVK.Group == "" && k.GVK.Kind == "Namespace" }
+
+// namespace returns a stored Namespace, or nil.
+func (s *Server) namespace(name string) *kube.Object {
+	if k := s.versions[schema.GroupKind{Kind: "Namespace"}]; k != nil {
+		return s.Get(&k.Kind, kube.Key{Name: name})
+	}
+	return nil
+}
+
+// namespaceLabels returns the labels of a Namespace, whether or not it is stored.
+func (s *Server) namespaceLabels(name string) map[string]string {
+	if o := s.namespace(name); o != nil {
+		return o.Labels
+	}
+	return map[string]string{corev1.LabelMetadataName: name}
 }

@@ -1,0 +1,214 @@
+package apiserver
+
+import (
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/loopsim/loopsim/sim/kube"
+)
+
+// write says who writes to which resource.
+type write struct {
+	Author
+	kind *Kind
+	part kube.Part
+	// scale means that a write to the main part has come through the scale subresource.
+	scale bool
+}
+
+func (w write) subresource() string {
+	switch {
+	case w.scale:
+		return "scale"
+	case w.part == kube.Status:
+		return "status"
+	default:
+		return ""
+	}
+}
+
+// Create stores a new object.
+func (s *Server) Create(by Author, k *Kind, obj client.Object) (*kube.Object, error) {
+	w := write{Author: by, kind: k}
+	stored, err := s.create(w, obj)
+	if err == nil && !by.DryRun {
+		err = s.trackWrite(by.Manager, nil, stored, kube.Main)
+	}
+	return stored, err
+}
+
+func (s *Server) create(w write, obj client.Object) (*kube.Object, error) {
+	if w.kind.Namespaced && obj.GetNamespace() == "" {
+		return nil, Refuse(ErrBadRequest, "an empty namespace may not be set during creation")
+	}
+	if obj.GetResourceVersion() != "" {
+		return nil, Refuse(kube.ErrInternal, "resourceVersion should not be set on objects to be created")
+	}
+	if err := s.checkNamespace(w.kind, obj); err != nil {
+		return nil, err
+	}
+	o, err := s.admit(w, obj, nil)
+	if err != nil {
+		return nil, err
+	}
+	switch taken := s.Get(o.Kind, o.Key); {
+	case taken != nil && taken.Terminating():
+		return nil, Refuse(kube.ErrAlreadyExists, "the object is being deleted")
+	case taken != nil:
+		return nil, kube.ErrAlreadyExists
+	case w.DryRun:
+		return s.preview(o, nil, w.part), nil
+	default:
+		return s.Store.Create(w.Name, o)
+	}
+}
+
+// Update replaces a part of an object.
+func (s *Server) Update(by Author, k *Kind, obj client.Object, part kube.Part) (*kube.Object, error) {
+	return s.replace(write{Author: by, kind: k, part: part}, obj)
+}
+
+// replace is update, with the tracking of managed fields.
+func (s *Server) replace(w write, obj client.Object) (*kube.Object, error) {
+	before := s.Get(&w.kind.Kind, w.kind.Key(obj.GetNamespace(), obj.GetName()))
+	stored, err := s.update(w, obj, before)
+	if err == nil && stored != before && !w.DryRun {
+		err = s.trackWrite(w.Manager, before, stored, w.part)
+	}
+	return stored, err
+}
+
+func (s *Server) update(w write, obj client.Object, current *kube.Object) (*kube.Object, error) {
+	if current == nil || w.part == kube.Status && !w.kind.HasStatus {
+		return nil, kube.ErrNotFound
+	}
+	if err := w.kind.checkFresh(obj, current); err != nil {
+		return nil, err
+	}
+	o, err := s.admit(w, obj, current)
+	if err != nil {
+		return nil, err
+	}
+	if w.DryRun {
+		return s.preview(o, current, w.part), nil
+	}
+	stored, err := s.Store.Update(w.Name, o, w.part)
+	if err == nil && current.Terminating() && s.Get(o.Kind, o.Key) == nil {
+		return current.Unstored(&o, w.part), nil
+	}
+	return stored, err
+}
+
+// checkFresh refuses a stale copy. That is a Conflict, whatever else is wrong with the copy.
+func (k *Kind) checkFresh(obj client.Object, current *kube.Object) error {
+	if uid := ParseUID(obj.GetUID()); uid != 0 && uid != current.UID {
+		return preconditionFailed("UID", obj.GetUID(), uidText(current.UID))
+	}
+	switch version, err := parseVersion(obj.GetResourceVersion()); {
+	case err != nil:
+		return err
+	case version == 0 && !k.UnconditionalUpdates:
+		return Refuse(kube.ErrInvalid, "metadata.resourceVersion: must be specified for an update")
+	case version != 0 && version != current.ResourceVersion:
+		return kube.ErrConflict
+	default:
+		return nil
+	}
+}
+
+// preview returns an admitted object as the store would keep it, but with no new resourceVersion.
+func (s *Server) preview(o kube.Object, current *kube.Object, part kube.Part) *kube.Object {
+	if current != nil {
+		return current.Unstored(&o, part)
+	}
+	o.UID, o.Created, o.Deletion = s.NextUID(), s.Kernel.Now(), nil
+	if !o.Kind.NoGeneration {
+		o.Generation = 1
+	}
+	if o.Kind.Protection != "" {
+		o.AddFinalizer(o.Kind.Protection)
+	}
+	return &o
+}
+
+// admit takes an object through defaults, mutating webhooks, validation and validating webhooks, and returns it in
+// the store's form.
+func (s *Server) admit(w write, obj client.Object, current *kube.Object) (o kube.Object, err error) {
+	k := w.kind
+	s.NoteSent(k, obj)
+	if err := s.Use(k); err != nil {
+		return o, err
+	}
+	request := s.admissionRequest(w, k.Key(obj.GetNamespace(), obj.GetName()), current)
+	if request != nil {
+		if obj, err = s.mutate(request, obj, current); err != nil {
+			return o, err
+		}
+	}
+	if o, err = s.validated(w, obj, current); err != nil || request == nil {
+		return o, err
+	}
+	request.Key, request.Object = o.Key, s.document(s.preview(o, current, w.part))
+	return o, s.callWebhooks(s.Admission.Validate, request)
+}
+
+// validated gives an object its defaults, validates it, and returns it in the store's form. An update has only the
+// section that the write is for.
+func (s *Server) validated(w write, obj client.Object, current *kube.Object) (o kube.Object, err error) {
+	k := w.kind
+	if current != nil && (w.part != kube.Status || k.BuiltIn) { // a custom resource's status takes no metadata
+		if err := checkDeletion(obj, current, w.part); err != nil {
+			return o, err
+		}
+	}
+	if k.schema != nil {
+		if obj, err = k.conform(obj); err != nil {
+			return o, err
+		}
+	}
+	b := &body{kind: k, owners: obj.GetOwnerReferences()}
+	if w.part == kube.Status {
+		b.status, err = k.encodeStatus(obj)
+	} else {
+		b.spec, err = s.validatedSpec(w, obj, current)
+	}
+	if err == nil && current == nil && k.initialStatus != nil {
+		b.status, err = k.encodeStatus(k.initialStatus(obj, Timestamp(s.Kernel.Now())))
+	}
+	if err != nil {
+		return o, err
+	}
+	o = kube.Object{Kind: &k.Kind, Body: b}
+	o.Meta, err = k.storeMeta(obj)
+	return o, err
+}
+
+func (s *Server) validatedSpec(w write, obj client.Object, current *kube.Object) (section, error) {
+	k, old := w.kind, w.kind.previous(current)
+	if k.prepare != nil {
+		k.prepare(s, obj, old)
+	}
+	s.generateName(k, obj)
+	err := k.checkMeta(obj)
+	if err == nil && k.validate != nil && w.part != kube.Binding {
+		err = k.validate(s, obj, old)
+	}
+	if err != nil {
+		return section{}, err
+	}
+	return k.encodeSpec(obj)
+}
+
+// previous returns the stored object for the kind's rules. It is nil on a create, and if the kind has no rules.
+func (k *Kind) previous(current *kube.Object) client.Object {
+	if current == nil || k.prepare == nil && k.validate == nil {
+		return nil
+	}
+	return withoutManagedFields(current)
+}
+
+// generateName names an object that has only a generateName.
+func (s *Server) generateName(k *Kind, obj client.Object) {
+	if obj.GetName() == "" && obj.GetGenerateName() != "" {
+		obj.SetName(s.GenerateName(kube.Object{Kind: &k.Kind, Meta: kube.Meta{Key: k.Key(obj.GetNamespace(), ""), GenerateName: obj.GetGenerateName()}}))
+	}
+}
