@@ -44,6 +44,7 @@ type Kernel struct {
 	cause     Cause
 	timerHeap timerHeap
 	order     uint64 // the sequence number of the last timer that was set
+	shuffle   shuffle
 
 	limit         int64
 	windowEvents  int64 // events since the window began
@@ -137,6 +138,9 @@ func (k *Kernel) step(until Time) bool {
 		return false
 	}
 	k.advance(t.at)
+	if t.racing && k.Shuffling() && k.timerHeap.next() == k.now {
+		*k.shuffle.hits++
+	}
 	k.cause = t.cause
 	t.fire()
 	return true

@@ -17,6 +17,7 @@ type Timer struct {
 	at     Time
 	order  uint64 // zero unless pending
 	cause  Cause
+	racing bool
 }
 
 // NewTimer returns a timer that is not yet set.
@@ -47,8 +48,13 @@ func (t *Timer) After(d time.Duration) { t.At(t.kernel.Later(d)) }
 
 // At sets the timer for an instant, or for now if that has passed.
 func (t *Timer) At(at Time) {
-	t.kernel.order++
-	t.set(at, t.kernel.order)
+	k := t.kernel
+	k.order++
+	if t.racing && max(at, k.now) < k.shuffle.until {
+		t.set(at, k.shuffle.order(k.order))
+	} else {
+		t.set(at, k.order)
+	}
 }
 
 // First is like At, but the timer fires before every ordinary timer of its

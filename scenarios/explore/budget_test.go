@@ -67,7 +67,7 @@ func TestAFindingThatIsNotShrunkStillListsItsFaults(t *testing.T) {
 	r := &Report{Scenario: "calm", Lane: "cached", Result: find(t.Context(), g.subject(), Options{Trials: 100})}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	shrink(ctx, g.subject(), r.Finding)
+	shrink(ctx, g.subject(), r.Finding, All())
 	x, err := g.example(ctx, r, g.shortest(ctx, r.Finding))
 	if err != nil {
 		t.Fatal(err)

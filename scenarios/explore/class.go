@@ -30,6 +30,7 @@ const (
 	Slow
 	LostReply
 	Outage
+	Order
 	// The classes that the parts of the plant declare follow, from here.
 	firstOfPlant
 )
@@ -57,6 +58,7 @@ var general = [firstOfPlant]struct{ name, group, action, doc string }{
 	Slow:      {"slow", "calls", "slowCalls", "slow calls"},
 	LostReply: {"lost-reply", "calls", "failCalls", "writes that succeed, but lose their reply"},
 	Outage:    {"outage", "calls", "apiOutage", "API outages"},
+	Order:     {"order", "races", "shuffleOrder", "other orders of work that is ready at one instant"},
 }
 
 var classes = sync.OnceValue(func() (all []class) {
@@ -130,6 +132,9 @@ func Of(list ...Class) (set Classes) {
 	}
 	return set
 }
+
+// Named returns the class that has a name, which must be one of [Classes.Names].
+func Named(name string) Class { return Class(slices.Index(All().Names(), name)) }
 
 // Has reports whether a class is in the set.
 func (s Classes) Has(c Class) bool { return s&(1<<c) != 0 }

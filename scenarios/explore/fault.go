@@ -33,7 +33,14 @@ type FaultSpec struct {
 	Error kube.Error
 	// Target has the options of a class that a part of the plant declares.
 	Target *plant.FaultTarget
+	// In, unless zero, is the one process whose watch is hit, or that crashes or pauses.
+	In Process
+	// Variant numbers an order.
+	Variant int
 }
+
+// Process is the option by which an action names one of a subject's processes.
+type Process struct{ Key, Value string }
 
 // Schedule is the faults of one trial.
 type Schedule []Fault
@@ -68,6 +75,8 @@ func (b *FaultSpec) Options() (options []spec.Option) {
 			add(true, option[0], option[1:]...)
 		}
 	}
+	add(b.In != Process{}, b.In.Key, b.In.Value)
+	add(b.Variant > 0, "variant", strconv.Itoa(b.Variant))
 	add(b.Error != "", "error", string(b.Error))
 	add(b.Class == LostReply, "applied", "true")
 	add(b.Class == Slow, "latency", decl.FormatDuration(b.By))

@@ -3,6 +3,7 @@ package explore
 import (
 	"context"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/loopsim/loopsim/scenarios/lab"
@@ -41,7 +42,7 @@ func Lane(ctx context.Context, s *spec.Scenario, lane *spec.Lane, o Options) (*R
 	dropLateFaults(r.Finding)
 	shrinking, cancel := shrinkingTime(ctx, budget)
 	defer cancel()
-	shrink(shrinking, g.subject(), r.Finding)
+	shrink(shrinking, g.subject(), r.Finding, o.Classes)
 	r.Example, err = g.example(budget, r, g.shortest(shrinking, r.Finding))
 	return r, err
 }
@@ -72,6 +73,11 @@ func newLaneSubject(s *spec.Scenario, lane *spec.Lane) (*laneSubject, error) {
 
 func (g *laneSubject) subject() *Subject {
 	s := &Subject{Trial: g.trial, Seed: g.Scenario.Seed, Duration: g.Scenario.Duration, Classes: classesOf(g.Scenario.Shape), Shape: g.Scenario.Shape}
+	if names := g.Lane.Deployed.Names(""); len(names) > 1 {
+		for i := range names {
+			s.Processes = append(s.Processes, Process{"copy", strconv.Itoa(i + 1)})
+		}
+	}
 	for _, e := range g.Scenario.Timeline {
 		if e.Action != nil && e.When == nil && e.In(g.Lane.Name) {
 			s.Moments = append(s.Moments, e.At, e.Last(s.Duration))

@@ -15,7 +15,8 @@ import (
 )
 
 const (
-	mostFaults = 6
+	mostFaults   = 6
+	mostVariants = 1000
 	// timeResolution is the finest that a random time is.
 	timeResolution = time.Millisecond
 )
@@ -74,7 +75,7 @@ func (d *scheduleGenerator) instant() sim.Time {
 
 func (d *scheduleGenerator) trigger() spec.Trigger {
 	if len(d.writes) > 0 && d.random.IntN(2) == 0 {
-		return pick(d.random, d.writes).trigger
+		return pick(d.random, d.writes).Trigger
 	}
 	t := pick(d.random, d.writing)
 	t.Nth = 1 + d.small(12)
@@ -89,7 +90,12 @@ func (d *scheduleGenerator) faultSpec(class Class) FaultSpec {
 	if declared.Length == plant.NeverLasts || class.instant() && d.random.IntN(2) == 0 {
 		b.For = 0
 	}
+	if d.Processes != nil && Of(Stall, Break, Crash, Pause, Stale).Has(class) && d.random.IntN(4) > 0 {
+		b.In = pick(d.random, d.Processes)
+	}
 	switch class {
+	case Order:
+		b.Variant = 1 + d.random.IntN(mostVariants)
 	case Drop, Duplicate, Reorder:
 		b.Kind, b.Count = d.watch(), d.count()
 	case Stall, Break:
@@ -104,7 +110,9 @@ func (d *scheduleGenerator) faultSpec(class Class) FaultSpec {
 		b.Error, b.Count = kube.ErrTimeout, d.count()
 		b.aimAt(pick(d.random, d.writing))
 	default:
-		if declared.Draw != nil {
+		if aims := d.aims[class]; aims != nil {
+			b.Target = pick(d.random, aims)
+		} else if declared.Draw != nil {
 			b.Target = declared.Draw(d.random, d.Shape)
 		}
 	}

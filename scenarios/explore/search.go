@@ -62,7 +62,7 @@ type attempt struct {
 func Search(ctx context.Context, subject *Subject, o Options) *Result {
 	r := find(ctx, subject, o)
 	if r.Finding != nil {
-		shrink(ctx, subject, r.Finding)
+		shrink(ctx, subject, r.Finding, o.Classes)
 	}
 	return r
 }
@@ -116,7 +116,7 @@ func (s *search) run(subject *Subject) {
 	}
 
 	// Every shard makes these trials, since the next are planned from their writes.
-	provoked := make([][]write, len(singles))
+	provoked := make([][]lab.Write, len(singles))
 	if !s.trials(1, 1+len(singles), func(n int) attempt {
 		outcome := subject.Trial(s.ctx, singles[n-1], maxLoggedWrites)
 		provoked[n-1] = s.provoked(&outcome)

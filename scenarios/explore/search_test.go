@@ -46,7 +46,7 @@ func TestShrinksToFewRoundShortFaults(t *testing.T) {
 func TestShrinksAStaleRestartToARoundLag(t *testing.T) {
 	stale := toy(func(faults Schedule) bool { return len(faults) == 1 && faults[0].By > 52*time.Second })
 	f := &Finding{Faults: Schedule{{FaultSpec: FaultSpec{Class: Stale, By: 56600 * time.Millisecond}, At: time.Minute}}, Violation: record.Violation{Invariant: "toy"}}
-	shrink(t.Context(), stale, f)
+	shrink(t.Context(), stale, f, Of(Stale))
 	if f.Faults[0].By != 55*time.Second {
 		t.Errorf("got %s, want 55s", f.Faults[0].By)
 	}
@@ -54,7 +54,7 @@ func TestShrinksAStaleRestartToARoundLag(t *testing.T) {
 
 func TestAFindingThatDoesNotRepeatIsNotShrunk(t *testing.T) {
 	f := &Finding{Faults: Schedule{{FaultSpec: FaultSpec{Class: Crash}, At: time.Minute}}, Violation: record.Violation{Invariant: "toy"}}
-	shrink(t.Context(), toy(func(Schedule) bool { return false }), f)
+	shrink(t.Context(), toy(func(Schedule) bool { return false }), f, All())
 	if f.Minimal || len(f.Faults) != 1 {
 		t.Errorf("got %+v, want it as it was", f)
 	}

@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -18,17 +19,34 @@ type shrinker struct {
 	subject *Subject
 }
 
-func shrink(ctx context.Context, subject *Subject, f *Finding) {
+// shrink takes the classes that were asked for, or zero for all.
+func shrink(ctx context.Context, subject *Subject, f *Finding, asked Classes) {
 	s := &shrinker{Finding: f, ctx: ctx, subject: subject}
 	// A real reconciler may not do the same twice, and then nothing can be learnt.
 	if len(f.Faults) > 0 && !s.keep(f.Faults) {
 		return
+	}
+	if (cmp.Or(asked, All()) & subject.Classes).Has(Order) {
+		s.tryOrderAlone()
 	}
 	// A simpler fault can make another needless, and one fewer can let another be simpler.
 	for changed := true; changed; {
 		changed = s.removeOne() || s.simplifyOne()
 	}
 	f.Minimal = ctx.Err() == nil || len(f.Faults) == 0
+}
+
+// tryOrderAlone replaces the faults with another order, if that is enough. Any fault changes who comes first, so
+// a race can look like the result of a crash or a stall that has nothing to do with it.
+func (s *shrinker) tryOrderAlone() {
+	if !slices.ContainsFunc(s.Faults, func(f Fault) bool { return f.Class != Order }) {
+		return
+	}
+	for variant := firstOrders + 1; variant <= firstOrders+moreOrders; variant++ {
+		if s.keep(s.subject.inOrder(variant)) {
+			return
+		}
+	}
 }
 
 // dropLateFaults removes the faults that fired after the violation. A timeline entry
@@ -118,6 +136,7 @@ func simplerSpecs(b FaultSpec) (all []FaultSpec) {
 		}
 	}
 	with(b.Class == Stale, func(b *FaultSpec) { b.Class, b.By = Crash, 0 })
+	with(b.In != Process{}, func(b *FaultSpec) { b.In = Process{} })
 	with(b.Class == LostReply, func(b *FaultSpec) { b.Class = Fail })
 	with(b.Class.instant() && b.For > 0, func(b *FaultSpec) { b.For = 0 })
 	for count := 1; count <= 3 && Of(Drop, Duplicate, Reorder, Fail, Slow, LostReply).Has(b.Class); count++ {

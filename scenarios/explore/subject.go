@@ -33,6 +33,11 @@ type Subject struct {
 	Moments []sim.Time
 	// Classes are those that its plant can take.
 	Classes Classes
+	// Processes are the controller's, in order, if it has more than one.
+	Processes []Process
+	// Aims, unless nil, returns the targets of a class of the plant, in place of those that its part draws. It is
+	// called after the calm trial, and each target gets a systematic trial.
+	Aims func(Class) []*plant.FaultTarget
 	// Serial means that two trials cannot run at once.
 	Serial bool
 	// Shape is that of its plant, or nil for a real reconciler.

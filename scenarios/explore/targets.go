@@ -3,6 +3,8 @@ package explore
 import (
 	"slices"
 
+	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/scenarios/lab"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/kube"
@@ -14,8 +16,10 @@ type targets struct {
 	*Subject
 	// classes are those that were asked for, and have something to hit.
 	classes Classes
-	calm    []client.Call
-	writes  []write
+	// calm has the calm run's writes, and writes those of them at which faults are tried.
+	calm, writes []lab.Write
+	// aims has the results of [Subject.Aims].
+	aims    map[Class][]*plant.FaultTarget
 	watched []*kube.Kind
 	// moments are those of the workload and of the writes.
 	moments []sim.Time
@@ -25,10 +29,13 @@ type targets struct {
 }
 
 func findTargets(s *Subject, asked Classes, calm *Outcome) *targets {
-	t := &targets{Subject: s, classes: asked & s.Classes, calm: calm.Writes, writes: numbered(calm.Writes, s.Duration), watched: calm.Watched}
+	t := &targets{Subject: s, classes: asked & s.Classes, calm: calm.Writes, writes: sentBy(calm.Writes, s.Duration), watched: calm.Watched}
 	t.writes = t.writes[:min(len(t.writes), maxWrites)]
 	if len(t.watched) == 0 {
 		t.classes &^= Of(Drop, Duplicate, Reorder, Stall, Break, Stale)
+	}
+	if s.Aims != nil {
+		t.findAims()
 	}
 	t.moments = append([]sim.Time{0}, s.Moments...)
 	for _, w := range t.writes {
@@ -38,7 +45,11 @@ func findTargets(s *Subject, asked Classes, calm *Outcome) *targets {
 	t.moments = slices.Compact(t.moments)
 
 	t.addCalls(spec.Trigger{Verbs: kube.AnyVerbs}, spec.Trigger{Verbs: kube.Writes})
-	for _, call := range slices.Concat(calm.Writes, calm.Reads) {
+	var calls []client.Call
+	for _, w := range calm.Writes {
+		calls = append(calls, w.Call)
+	}
+	for _, call := range append(calls, calm.Others...) {
 		t.addCalls(spec.Trigger{Verbs: call.Verb, Kind: call.Kind})
 		if call.Kind.Outside {
 			t.addCalls(spec.Trigger{Verbs: kube.Writes, Kind: call.Kind})
@@ -50,6 +61,25 @@ func findTargets(s *Subject, asked Classes, calm *Outcome) *targets {
 		}
 	}
 	return t
+}
+
+// findAims asks the subject for the targets of each class of the plant, and leaves out the classes that have none.
+func (t *targets) findAims() {
+	t.aims = map[Class][]*plant.FaultTarget{}
+	for c := range (t.classes &^ OfController).Each() {
+		t.aims[c] = t.Aims(c)
+		if len(t.aims[c]) == 0 {
+			t.classes &^= Of(c)
+		}
+	}
+}
+
+// sender returns the process that sent a call, or zero if there is only one.
+func (t *targets) sender(call client.Call) Process {
+	if t.Processes == nil {
+		return Process{}
+	}
+	return t.Processes[call.Process]
 }
 
 func (t *targets) addCalls(sorts ...spec.Trigger) {

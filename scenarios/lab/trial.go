@@ -6,7 +6,6 @@ import (
 
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim"
-	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/kube/client"
 	"github.com/loopsim/loopsim/sim/record"
 )
@@ -30,13 +29,6 @@ type Verdict struct {
 	// Lane holds the trial's violations and firings, and when and how it ended.
 	record.Lane
 	CallLog
-}
-
-// CallLog holds the calls of a trial's controller, and the kinds that it watches.
-type CallLog struct {
-	// Reads holds only the first read of each verb and kind.
-	Writes, Reads []client.Call
-	Watched       []*kube.Kind
 }
 
 // Run runs the trial.
@@ -95,16 +87,4 @@ func (t Trial) afterTimers(k *sim.Kernel) sim.Time {
 		return last
 	}
 	return last + t.Quiet/2
-}
-
-// LogCall adds a call to the log. It keeps no more than most writes.
-func (v *CallLog) LogCall(call client.Call, most int) {
-	switch {
-	case call.Verb&kube.Writes != 0 && !call.Kind.Housekeeping:
-		if len(v.Writes) < most {
-			v.Writes = append(v.Writes, call)
-		}
-	case !slices.ContainsFunc(v.Reads, func(c client.Call) bool { return c.Verb == call.Verb && c.Kind == call.Kind }):
-		v.Reads = append(v.Reads, call)
-	}
 }

@@ -35,6 +35,8 @@ var general = []plant.ActionType{
 		Doc: "The controller's API calls take longer."},
 	{Name: "apiOutage", New: plant.NewAction[apiOutage], Example: "{for: 30s}", Offers: offerOutage,
 		Doc: "Nothing can reach the API server: no controller, kubelet, scheduler or user."},
+	{Name: "shuffleOrder", New: plant.NewAction[shuffleOrder], Example: "{variant: 1, for: 1m}",
+		Doc: "Events, workers and calls that are ready at the same instant go in a random order, as real goroutines do. Nothing is delayed or lost."},
 	{Name: "sensorOutage", New: plant.NewAction[sensorOutage], Example: "{sensor: disk, for: 5m}", ExampleFor: sensorOutageExample, Hides: needsCluster("mode"),
 		Doc: "One of the controller's sensors fails, or stops responding."},
 }

@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"strconv"
 	"time"
 
 	"github.com/loopsim/loopsim/plant"
@@ -16,31 +15,37 @@ import (
 
 // watchFault is the options of the actions on a watch.
 type watchFault struct {
-	portable
+	processChoice
 	kind  *kube.Kind
 	lasts time.Duration
 }
 
 func (w *watchFault) apply(s plant.Stage, hit func(*informer.Informer, time.Duration)) {
 	cause := s.Server.Kernel.Cause()
-	for _, inf := range s.Subject.Informers(w.kind) {
-		*s.Hits++
-		s.Server.Kernel.SetCause(cause)
-		hit(inf, w.lasts)
+	for _, h := range w.hosts(s) {
+		for _, inf := range h.Informers(w.kind) {
+			*s.Hits++
+			s.Server.Kernel.SetCause(cause)
+			hit(inf, w.lasts)
+		}
 	}
 }
 
 func (*watchFault) Part() record.Part { return record.AtSensor }
 
 func (w *watchFault) describe(verb string) string {
-	return plant.Either(w.kind == nil, "every watch ", "the "+kindWord(w.kind)+"watch ") + verb + plant.Lasting(w.lasts)
+	watch := plant.Either(w.kind == nil, "every watch ", "the "+kindWord(w.kind)+"watch ")
+	if w.which != allProcesses || w.named != "" {
+		watch += "of " + w.name() + " "
+	}
+	return watch + verb + plant.Lasting(w.lasts)
 }
 
 type stallWatch struct{ watchFault }
 
 func (a *stallWatch) Type() decl.Type {
 	return decl.Mapping(func() []decl.Field {
-		return []decl.Field{a.kindField(&a.kind, api.Kinds), decl.Required("for", plant.Span(&a.lasts), "How long events are delayed.")}
+		return append([]decl.Field{a.kindField(&a.kind, api.Kinds), decl.Required("for", plant.Span(&a.lasts), "How long events are delayed.")}, a.fields("all")...)
 	})
 }
 
@@ -52,53 +57,13 @@ type breakWatch struct{ watchFault }
 
 func (a *breakWatch) Type() decl.Type {
 	return decl.Mapping(func() []decl.Field {
-		return []decl.Field{a.kindField(&a.kind, api.Kinds), decl.Option("for", plant.Span(&a.lasts), "0s", "How long until the informer lists again.")}
+		return append([]decl.Field{a.kindField(&a.kind, api.Kinds), decl.Option("for", plant.Span(&a.lasts), "0s", "How long until the informer lists again.")}, a.fields("all")...)
 	})
 }
 
 func (a *breakWatch) Describe() string { return a.describe("breaks") }
 
 func (a *breakWatch) Apply(s plant.Stage) { a.apply(s, (*informer.Informer).Break) }
-
-// process picks the processes of the controller that an action hits.
-type process struct {
-	portable
-	// which counts from 1.
-	which int
-}
-
-const theLeader, allProcesses = 0, -1
-
-func (p *process) field() decl.Field {
-	which := decl.Count(&p.which, 1, 1000).OrWord("leader", func() { p.which = theLeader }).OrWord("all", func() { p.which = allProcesses })
-	return decl.Option("copy", which, "leader", "Which of the controller's processes, counting from 1. Without leader election, the leader is the first active one.")
-}
-
-func (p *process) name() string {
-	switch p.which {
-	case theLeader:
-		return "the controller"
-	case allProcesses:
-		return "every copy of the controller"
-	default:
-		return "copy " + strconv.Itoa(p.which) + " of the controller"
-	}
-}
-
-func (*process) WithoutCluster() {}
-
-func (*process) Part() record.Part { return record.AtController }
-
-func (p *process) hit(s plant.Stage, do func(*manager.Host)) {
-	cause, leader := s.Server.Kernel.Cause(), s.Subject.Leader()
-	for i, h := range s.Subject.Hosts {
-		if p.which == allProcesses || p.which == i+1 || p.which == theLeader && h == leader {
-			*s.Hits++
-			s.Server.Kernel.SetCause(cause)
-			do(h)
-		}
-	}
-}
 
 type pauseController struct {
 	process
@@ -107,7 +72,7 @@ type pauseController struct {
 
 func (a *pauseController) Type() decl.Type {
 	return decl.Mapping(func() []decl.Field {
-		return []decl.Field{decl.Required("for", plant.Span(&a.lasts), "How long the controller is frozen."), a.field()}
+		return append([]decl.Field{decl.Required("for", plant.Span(&a.lasts), "How long the controller is frozen.")}, a.fields("leader")...)
 	}).Short("for")
 }
 
@@ -122,11 +87,10 @@ type crashController struct {
 
 func (a *crashController) Type() decl.Type {
 	return decl.Mapping(func() []decl.Field {
-		return []decl.Field{
+		return append([]decl.Field{
 			decl.Option("for", plant.Span(&a.down), "0s", "How long the controller is down."),
 			decl.Option("staleBy", decl.Duration(&a.staleBy), "0s", "The informers restart against an API server that is this far behind, and that then catches up. Live reads are not affected. From client-go 0.35, this happens only if the client falls back from a streaming list."),
-			a.field(),
-		}
+		}, a.fields("leader")...)
 	})
 }
 

@@ -18,11 +18,10 @@ type restartController struct {
 
 func (a *restartController) Type() decl.Type {
 	return decl.Mapping(func() []decl.Field {
-		return []decl.Field{
+		return append([]decl.Field{
 			decl.Option("for", plant.Span(&a.down), "0s", "The time from when the old process has exited until the new one starts."),
 			decl.Option("gracePeriod", decl.Duration(&a.grace), "30s", "How long a shutdown handler may run before the process is killed."),
-			a.which.field(),
-		}
+		}, a.which.fields("leader")...)
 	})
 }
 

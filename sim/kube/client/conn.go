@@ -25,8 +25,11 @@ type Call struct {
 	Command string
 	// Latency, if not nil, replaces the API server's latency for this call.
 	Latency *time.Duration
-	// Sent is when the call was sent. The client sets it.
-	Sent sim.Time
+	// The client sets the rest. Sent is when the call was sent, and Process is the sender's [Conn.Process].
+	Sent    sim.Time
+	Process int
+	// Unchanged marks a write that succeeded, and left its object as it was.
+	Unchanged bool
 }
 
 // Observer is notified of a controller's reads and writes as they happen.
@@ -56,7 +59,9 @@ type Stats struct {
 
 // Conn is one controller's connection to the API server. It survives crashes.
 type Conn struct {
-	Name     string
+	Name string
+	// Process is the place of the connection's process among the controller's, from 0.
+	Process  int
 	Server   *kube.Server
 	Observer Observer
 	// Meter may be nil.
@@ -125,7 +130,7 @@ func (c *Conn) ForgetWrites() { clear(c.written) }
 // call fails first. Commit returns the object written, if any.
 func (c *Conn) Do(ctx *Context, call Call, commit func() (*kube.Object, error)) (*kube.Object, error) {
 	latency, failure := c.send(ctx, call)
-	call.Sent = ctx.Now()
+	call.Sent, call.Process = ctx.Now(), c.Process
 	ctx.process.Sleep(latency / 2)
 	var ruling kube.Ruling
 	if c.Server.HasGates() && !c.Down() && (failure == nil || failure.Applied) {
@@ -149,6 +154,7 @@ func (c *Conn) Do(ctx *Context, call Call, commit func() (*kube.Object, error)) 
 		if err == nil && c.Server.Version() > before {
 			c.Observer.Committed(call, result)
 		} else if err == nil {
+			call.Unchanged = result != nil || call.Verb == kube.VerbDelete
 			c.Observer.Committed(call, nil)
 		}
 		if failure != nil {

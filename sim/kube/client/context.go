@@ -27,6 +27,9 @@ type Context struct {
 
 // NewContext returns the context of a worker that is running as p.
 func (c *Conn) NewContext(p *sim.Process) *Context {
+	if p != nil {
+		p.Racing()
+	}
 	return &Context{conn: c, process: p, origin: c.Server.Kernel.Cause()}
 }
 

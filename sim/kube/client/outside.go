@@ -41,7 +41,7 @@ func (ctx *Context) CallOutside(call Outside) error {
 	ctx.WaitWhilePaused()
 	c, deadline := ctx.conn, ctx.Now()+call.Timeout
 	latency, failure := c.send(ctx, call.Call)
-	call.Sent = ctx.Now()
+	call.Sent, call.Process = ctx.Now(), c.Process
 	if call.What != nil && c.Server.Recorder.On() {
 		c.Server.Recorder.SetText(c.Server.Kernel.Cause(), call.What.String())
 	}

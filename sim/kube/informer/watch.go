@@ -48,7 +48,7 @@ func (inf *Informer) initWatch() {
 	inf.watch = watch{
 		delay:       server.WatchDelayOf(inf.Kind),
 		random:      inf.conn.Stream("watch/" + inf.Kind.Name),
-		arrival:     inf.kernel.NewTimer(inf.arrive),
+		arrival:     inf.kernel.NewTimer(inf.arrive).Racing(),
 		reconnect:   inf.kernel.NewTimer(inf.reconnect),
 		lastArrival: -backlogSpacing,
 		lostSince:   sim.Never,

@@ -16,6 +16,8 @@ import (
 type Election struct {
 	On                                        bool
 	LeaseDuration, RenewDeadline, RetryPeriod time.Duration
+	// RunsOnStandby starts a [Guest] before its process holds the Lease. It then waits with [Guest.WhenElected].
+	RunsOnStandby bool
 }
 
 // jitter is the most that is added to a candidate's wait, in retry periods.
@@ -32,15 +34,18 @@ func (e *Election) declare() decl.Type {
 		e.On = true
 		return timings
 	}
-	return t.Checked(func() *decl.Problem {
-		switch {
-		case e.LeaseDuration <= e.RenewDeadline:
-			return &decl.Problem{Key: "leaseDuration", What: "the Lease would expire before its holder stopped", Hint: "make leaseDuration longer than renewDeadline"}
-		case float64(e.RenewDeadline) <= jitter*float64(e.RetryPeriod):
-			return &decl.Problem{Key: "retryPeriod", What: "the leader would have no time for a second attempt", Hint: "make renewDeadline over 1.2 times retryPeriod"}
-		}
-		return nil
-	})
+	return t.Checked(e.Check)
+}
+
+// Check returns what is wrong with the timings, or nil.
+func (e *Election) Check() *decl.Problem {
+	switch {
+	case e.LeaseDuration <= e.RenewDeadline:
+		return &decl.Problem{Key: "leaseDuration", What: "the Lease would expire before its holder stopped", Hint: "make leaseDuration longer than renewDeadline"}
+	case float64(e.RenewDeadline) <= jitter*float64(e.RetryPeriod):
+		return &decl.Problem{Key: "retryPeriod", What: "the leader would have no time for a second attempt", Hint: "make renewDeadline over 1.2 times retryPeriod"}
+	}
+	return nil
 }
 
 type leaseSpec struct {
@@ -67,6 +72,10 @@ type elector struct {
 	leases client.Client[leaseSpec, struct{}]
 	random *rand.Rand
 
+	// leads means that this run of the process has been elected. elected, unless nil, is called when it is.
+	leads   bool
+	elected func()
+
 	life     int
 	process  *sim.Process
 	deadline *sim.Timer
@@ -85,6 +94,7 @@ func newElector(h *Host, key kube.Key) *elector {
 
 // seed makes the process the holder of the Lease at the start of the run.
 func (e *elector) seed() {
+	e.leads = true
 	e.seen = leases.View(e.host.Conn.Server.Seed(leases.Object(lease{Meta: kube.Meta{Key: e.key}, Spec: e.ownSpec()})))
 }
 
@@ -119,6 +129,7 @@ func (e *elector) stop() {
 	}
 	e.deadline.Stop()
 	e.process, e.seen, e.life = nil, lease{}, e.life+1
+	e.leads, e.elected = false, nil
 }
 
 func (e *elector) campaign(ctx *client.Context) {
@@ -132,7 +143,12 @@ func (e *elector) campaign(ctx *client.Context) {
 		Type: record.Elect, Actor: h.Conn.Name, Reason: record.Acquired, Name: last.Holder, Wait: record.Time(ctx.Now() - last.Renewed),
 		Text: fmt.Sprintf("takes the Lease, which %s last renewed %s ago", last.Holder, record.Time(ctx.Now()-last.Renewed)),
 	})
-	h.startCold()
+	e.leads = true
+	if e.RunsOnStandby {
+		e.elected()
+	} else {
+		h.startCold()
+	}
 }
 
 func (e *elector) renew(ctx *client.Context) bool { return e.holds() && e.write(ctx) || e.acquire(ctx) }

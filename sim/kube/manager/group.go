@@ -45,7 +45,7 @@ func Launch(server *kube.Server, name, role string, config *Config, observe func
 			kernel: server.Kernel, recorder: server.Recorder, observer: observer, setup: setup, config: config,
 		}
 		h.Conn.Faults, h.Conn.Scope, h.restart = &g.Faults, config.scope(i/copies), h.kernel.NewTimer(h.launch)
-		h.Conn.Role = &g.Role
+		h.Conn.Role, h.Conn.Process = &g.Role, i
 		h.Conn.CoversNamespace = func(namespace string) bool { return config.covers(i/copies, namespace) }
 		h.Conn.Limit(config.QPS, config.Burst)
 		h.meter = observer.Meter()
@@ -65,11 +65,21 @@ func Launch(server *kube.Server, name, role string, config *Config, observe func
 		h.elector = newElector(h, kube.Key{Name: first.Conn.Name})
 		if h == first {
 			h.elector.seed()
+		}
+		if h == first || config.Election.RunsOnStandby {
 			h.startWarm()
 		}
 		h.elector.start()
 	}
 	return g
+}
+
+// Join adds the processes of another group, so that the faults of this one reach them too.
+func (g *Group) Join(other *Group) {
+	for _, h := range other.Hosts {
+		h.Conn.Faults, h.Conn.Process = &g.Faults, len(g.Hosts)
+		g.Hosts = append(g.Hosts, h)
+	}
 }
 
 // Leader returns the active process. That is the first process that is running and

@@ -58,3 +58,12 @@ func (g *Guest) AddQueueDepth(by int) { g.host.addQueueDepth(by) }
 
 // Exit ends the process, as a fatal error does. It restarts after down.
 func (g *Guest) Exit(down time.Duration) { g.host.Crash(down, 0) }
+
+// WhenElected calls lead once the process holds the Lease, or at once if there is no election.
+func (g *Guest) WhenElected(lead func()) {
+	if e := g.host.elector; e != nil && !e.leads {
+		e.elected = lead
+	} else {
+		lead()
+	}
+}

@@ -64,7 +64,7 @@ type Host struct {
 
 // Running reports whether the controller is up and, with leader election, is the
 // leader.
-func (h *Host) Running() bool { return h.current != nil }
+func (h *Host) Running() bool { return h.current != nil && (h.elector == nil || h.elector.leads) }
 
 func (h *Host) paused() bool { return h.kernel.Now() < h.Conn.PausedUntil() }
 
@@ -88,10 +88,11 @@ func (h *Host) startWarm() {
 func (h *Host) launch() {
 	h.reportAlive(true)
 	h.Conn.Limit(h.config.QPS, h.config.Burst)
+	if h.elector == nil || h.elector.RunsOnStandby {
+		h.startCold()
+	}
 	if h.elector != nil {
 		h.elector.start()
-	} else {
-		h.startCold()
 	}
 }
 
