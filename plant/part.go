@@ -152,6 +152,8 @@ type FaultClass struct {
 	Length            FaultLength
 	// Needs, unless empty, is another part that the plant must have for the class to apply.
 	Needs api.Part
+	// SameAs, unless empty, names a class that has the same effect in a lane. A search of both tries only that one.
+	SameAs string
 	// Draw, unless nil, picks the action's other options. The same choice is always the same pointer.
 	Draw func(*rand.Rand, *Shape) *FaultTarget
 }

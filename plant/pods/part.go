@@ -38,7 +38,7 @@ var Part = &plant.Part{
 	Faults: []plant.FaultClass{
 		{Name: "delete-pod", Action: "deletePod", Doc: "deleted Pods", Length: plant.NeverLasts, Draw: drawTarget},
 		{Name: "kill-postgres", Action: "killPostgres", Doc: "killed Postgres", Length: plant.MayLast, Draw: drawTarget},
-		{Name: "crash-pod", Action: "crashPod", Doc: "crashing Pods", Length: plant.MayLast, Draw: drawTarget},
+		{Name: "crash-pod", Action: "crashPod", Doc: "crashing Pods", Length: plant.MayLast, SameAs: "kill-postgres", Draw: drawTarget},
 		{Name: "fail-node", Action: "failNode", Doc: "failed nodes", Draw: drawTarget},
 	},
 	Signals: signals, Observe: observe,

@@ -95,6 +95,16 @@ func classesOf(shape *plant.Shape) Classes {
 	return set
 }
 
+// repeated returns the classes of a set that have the same effect in a lane as another of the set.
+func (s Classes) repeated() (set Classes) {
+	for c := range s.Each() {
+		if same := classes()[c].SameAs; same != "" && s.Has(Named(same)) {
+			set |= Of(c)
+		}
+	}
+	return set
+}
+
 // ofOptionalParts returns the classes of the parts that only some plants have.
 func ofOptionalParts() (set Classes) {
 	for c := range All().Each() {

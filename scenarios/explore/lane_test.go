@@ -121,7 +121,8 @@ func TestATrialIsARunOfItsFile(t *testing.T) {
 
 func TestEveryClassHitsSomething(t *testing.T) {
 	r := explore(t, fmt.Sprintf(pods, "level"), Options{Trials: 600})
-	if len(r.Coverage) != len(groundOf(t, fmt.Sprintf(pods, "level")).subject().Classes.Names()) || len(r.Coverage) <= int(firstOfPlant) {
+	all := groundOf(t, fmt.Sprintf(pods, "level")).subject().Classes
+	if len(r.Coverage) != len((all &^ Of(Named("crash-pod"))).Names()) || len(r.Coverage) <= int(firstOfPlant) {
 		t.Fatalf("covered only %v", r.Coverage)
 	}
 	for _, c := range r.Coverage {
@@ -138,7 +139,7 @@ func TestEachWriteIsStruck(t *testing.T) {
 	for _, text := range []string{fmt.Sprintf(pods, "level"), fmt.Sprintf(cloud, "saga"), fmt.Sprintf(database, "operator", "{at: 10s, set: {parameters: {max_connections: 200}}}")} {
 		g := groundOf(t, text)
 		targets := terrainOf(g)
-		singles := targets.singles()
+		singles := slices.DeleteFunc(targets.singles(), func(s Schedule) bool { return !Of(Crash, Stall, LostReply).Has(s[0].Class) })
 		if len(targets.writes) < 4 || len(singles) != 3*len(targets.writes) {
 			t.Fatalf("%d schedules for %d writes", len(singles), len(targets.writes))
 		}

@@ -104,7 +104,7 @@ func (s *search) run(subject *Subject) {
 		return
 	}
 	singles := s.singles()
-	s.Writes, s.Planned, s.Idle = len(s.writes), 1+len(singles), s.Classes&^s.classes
+	s.Writes, s.Planned, s.Idle = len(s.writes), 1+len(singles), s.Classes&^s.classes&^s.Classes.repeated()
 	if s.Classes == All() { // nobody asked for the faults of parts that the plant lacks
 		s.Idle &^= ofOptionalParts()
 	}

@@ -85,12 +85,12 @@ func (t *targets) aroundTheWorkload() (faults []Fault) {
 	return t.asked(faults...)
 }
 
-// inThePlant returns a fault for each of the subject's own targets, once the workload is over. Each lasts for as
+// inThePlant returns a fault for each of the plant's classes and their targets, once the workload is over. Each lasts for as
 // long as it can.
 func (t *targets) inThePlant() (faults []Fault) {
 	_, afterwards := t.workload()
-	for c := range t.classes.Each() {
-		for _, target := range t.aims[c] {
+	for c := range (t.classes &^ OfController).Each() {
+		for _, target := range t.targetsOf(c) {
 			f := Fault{FaultSpec: FaultSpec{Class: c, Target: target}, At: afterwards}
 			if classes()[c].Length != plant.NeverLasts {
 				f.For = lengths[len(lengths)-1]
@@ -99,6 +99,25 @@ func (t *targets) inThePlant() (faults []Fault) {
 		}
 	}
 	return faults
+}
+
+// targetsOf returns the subject's own targets for a class of the plant, or else a few that its part draws.
+func (t *targets) targetsOf(c Class) (drawn []*plant.FaultTarget) {
+	const draws = 6
+	draw := classes()[c].Draw
+	switch {
+	case t.Aims != nil:
+		return t.aims[c]
+	case draw == nil:
+		return []*plant.FaultTarget{nil}
+	}
+	random := sim.Stream(t.Seed, "explore "+c.String())
+	for range draws {
+		if target := draw(random, t.Shape); !slices.Contains(drawn, target) {
+			drawn = append(drawn, target)
+		}
+	}
+	return drawn
 }
 
 // singles returns the systematic schedules that have one fault. The other orders come first, so that a race is

@@ -36,6 +36,8 @@ func findTargets(s *Subject, asked Classes, calm *Outcome) *targets {
 	}
 	if s.Aims != nil {
 		t.findAims()
+	} else {
+		t.classes &^= t.classes.repeated()
 	}
 	t.moments = append([]sim.Time{0}, s.Moments...)
 	for _, w := range t.writes {

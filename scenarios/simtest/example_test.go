@@ -32,6 +32,8 @@ func Example() {
 	fmt.Println(result)
 	// Output:
 	// converges is broken at 30m50s: there are 3 of Pod default/web-*, but a run without faults ends with 2
-	// Trial 3 found it, with seed 1. It needs one fault:
+	// Trial 19 found it, with seed 1. It needs one fault:
 	//   at 7.5ms, just after Pod create number 1, the Pod watch stalls for 10s
+	// If that is harmless, allow it in the Scenario:
+	//   Ignore: []string{"Pod"},
 }

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/loopsim/loopsim/scenarios/explore"
-	"github.com/loopsim/loopsim/scenarios/simtest/internal/state"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/trial"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim"
@@ -14,11 +13,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-const (
-	defaultLatency = 5 * time.Millisecond
-	// secondRunOffset is how much later the second calm run is, so that every part of a date differs.
-	secondRunOffset = 400*24*time.Hour + time.Hour + time.Minute + time.Second + time.Millisecond
-)
+const defaultLatency = 5 * time.Millisecond
 
 // experiment is a scenario that has been checked and read.
 type experiment struct {
@@ -26,13 +21,12 @@ type experiment struct {
 	harness  spec.Harness
 	settle   time.Duration
 	parallel bool
-	// reference is nil if there is nothing to compare with.
-	reference *state.Reference
+	calmRuns
 }
 
 // ownTrial returns the trial with the scenario's own faults. It takes all its time, so that whatever a slow timer does is seen.
 func (e *experiment) ownTrial() *trial.Trial {
-	return &trial.Trial{Plan: e.plan, Harness: e.harness, Reference: e.reference, NotBefore: sim.Never, Until: e.harness.Duration + e.settle}
+	return &trial.Trial{Plan: e.plan, Harness: e.harness, Reference: e.reference.Load(), NotBefore: sim.Never, Until: e.harness.Duration + e.settle}
 }
 
 // calm returns one with no faults, and caches that do not lag.
@@ -46,28 +40,6 @@ func (e *experiment) isCalm() bool {
 	return len(e.harness.Timeline) == 0 && reflect.DeepEqual(e.harness.API, e.calm().API)
 }
 
-// learnReference finds the state that every trial must reach. If there is none, since even a calm run
-// cannot be finished, it returns that run's failure.
-func (e *experiment) learnReference() *Result {
-	if slices.Contains(e.plan.Skip, Converges) {
-		return nil
-	}
-	var states [2]state.State
-	for i := range states {
-		t := e.calm()
-		if i > 0 {
-			t.Seed, t.TimeOffset, t.Until = t.Seed+1, secondRunOffset, t.Until+secondRunOffset
-		}
-		v := t.Run()
-		if i == 0 && len(v.Violations) > 0 && sim.Time(v.End) < t.Until || v.Server == nil {
-			return e.result(finding{trial: e.calm(), verdict: v, number: 1, minimal: true})
-		}
-		states[i] = state.Of(v.Server)
-	}
-	e.reference = state.NewReference(states[0], states[1], e.plan.Ignore)
-	return nil
-}
-
 func (e *experiment) run() *Result {
 	if !e.isCalm() {
 		if failed := e.learnReference(); failed != nil {
@@ -75,7 +47,7 @@ func (e *experiment) run() *Result {
 		}
 	}
 	f := finding{trial: e.ownTrial(), number: 1, minimal: true}
-	f.verdict = f.trial.Run()
+	f.verdict = e.try(f.trial)
 	f.removeNeedlessFaults()
 	return e.result(f)
 }
@@ -97,6 +69,11 @@ func (f *finding) violation(v *trial.Verdict) *record.Violation {
 		return &v.Violations[i]
 	}
 	return nil
+}
+
+// onlyReordered reports whether all that the trial's timeline does is to change the order.
+func (f *finding) onlyReordered() bool {
+	return !slices.ContainsFunc(f.trial.Timeline, func(e spec.Entry) bool { return e.Action != nil && e.ActionName != explore.Order.Action() })
 }
 
 // removeNeedlessFaults removes each of the scenario's own faults that a failure does not need.

@@ -88,6 +88,12 @@ func SlowCalls(verb Verb, kind string, latency time.Duration) Fault {
 	return on("slowCalls", kind).with("verb", string(verb)).with("latency", latency.String())
 }
 
+// ShuffleOrder runs the handlers, workers, controllers and calls that are ready at the same instant in another
+// order, and has caches list in no order, as real ones do. The same variant and seed give the same order.
+func ShuffleOrder(variant int) Fault {
+	return Fault{action: "shuffleOrder"}.with("variant", strconv.Itoa(variant))
+}
+
 // DeletePod deletes a Pod, as kubectl would.
 //
 // The target of this and the next three is a Pod's name, with or without "namespace/"; a label as "key=value", for the
@@ -127,6 +133,11 @@ func (f Fault) For(d time.Duration) Fault {
 	f.lasts = d
 	return f.with("for", d.String())
 }
+
+// In returns a crash, a pause or a fault in a watch that hits only one process. With leader election, the second
+// copy of "backup" is "backup/2". Without In, a crash or a pause hits the first active process, and a fault in a
+// watch hits all.
+func (f Fault) In(process string) Fault { return f.with("process", process) }
 
 // Times returns a fault in events, calls or Pods that hits up to so many.
 func (f Fault) Times(n int) Fault { return f.with("count", strconv.Itoa(n)) }

@@ -3,6 +3,7 @@ package simtest_test
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -93,7 +94,14 @@ func (r *PoolReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.
 	if err := r.List(ctx, &pods, client.InNamespace(pool.Namespace), client.MatchingLabels{"pool": pool.Name}); err != nil {
 		return ctrl.Result{}, err
 	}
-	for i := len(pods.Items); i < pool.Spec.Replicas; i++ {
+	for i := range pool.Spec.Replicas {
+		exists := i < len(pods.Items)
+		if r.FixedNames {
+			exists = slices.ContainsFunc(pods.Items, func(pod corev1.Pod) bool { return pod.Name == podName(&pool, i) })
+		}
+		if exists {
+			continue
+		}
 		if err := r.createPod(ctx, &pool, i); client.IgnoreAlreadyExists(err) != nil {
 			return ctrl.Result{}, err
 		}
@@ -111,10 +119,12 @@ func (r *PoolReconciler) createPod(ctx context.Context, pool *Pool, ordinal int)
 		Spec:       corev1.PodSpec{Containers: []corev1.Container{{Name: "main", Image: "nginx:1"}}},
 	}
 	if r.FixedNames {
-		pod.Name, pod.GenerateName = fmt.Sprintf("%s-%d", pool.Name, ordinal), ""
+		pod.Name, pod.GenerateName = podName(pool, ordinal), ""
 	}
 	if err := ctrl.SetControllerReference(pool, pod, r.Scheme()); err != nil {
 		return err
 	}
 	return r.Create(ctx, pod)
 }
+
+func podName(pool *Pool, ordinal int) string { return fmt.Sprintf("%s-%d", pool.Name, ordinal) }

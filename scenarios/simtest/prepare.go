@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -19,12 +20,16 @@ import (
 	"github.com/loopsim/loopsim/scenarios/explore"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/process"
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/rbac"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/state"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/trial"
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/webhooks"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/manager"
+	"github.com/loopsim/loopsim/sim/record"
 )
 
 // silence gives the library a logger, unless it has one. Until it does, it keeps each that is derived from it for ever.
@@ -57,21 +62,58 @@ func (s *Scenario) plan(name string) (*trial.Plan, error) {
 		return nil, errors.New("one of Duration, Settle, Latency, PodStart and Patience is negative: leave it at zero for its default")
 	}
 	p := &trial.Plan{
-		Name: name, Setup: s.Setup, Options: s.ManagerOptions, Objects: s.Objects, Skip: s.Skip, Before: s.BeforeTrial,
+		Name: name, Objects: s.Objects, Skip: s.Skip, Before: s.BeforeTrial,
 		Quiet: max(min(explore.Quiet, cmp.Or(s.Settle, explore.Settle)/2), time.Millisecond), Patience: max(cmp.Or(s.Patience, 10*time.Second), time.Millisecond),
 	}
 	var err error
 	if p.Kinds, err = s.registry(); err != nil {
 		return nil, err
 	}
-	for _, text := range s.Ignore {
-		rule := state.ParseRule(text)
-		p.Ignore = append(p.Ignore, rule)
-		if rule == (state.Rule{}) {
-			return nil, fmt.Errorf("%q in Ignore would ignore everything: name a kind or a field, or use Skip", text)
+	if p.Policy, err = rbac.Read(s.RBAC); err != nil {
+		return nil, fmt.Errorf("RBAC: %w", err)
+	}
+	if p.Webhooks, err = webhooks.Read(s.Webhooks); err != nil {
+		return nil, fmt.Errorf("in Webhooks: %w", err)
+	}
+	return p, errors.Join(s.addProcesses(p), s.addAllowances(p), s.addSteps(p), s.addInvariants(p))
+}
+
+var processName = regexp.MustCompile(`^[a-z][a-z0-9-]*$`)
+
+func (s *Scenario) addProcesses(p *trial.Plan) error {
+	for i, given := range slices.Concat([]Process{{trial.Lane, s.Setup, s.ManagerOptions}}, s.Processes) {
+		if given.Setup == nil || !processName.MatchString(given.Name) || slices.Contains(append(p.ProcessNames(), record.User, record.World), given.Name) {
+			return fmt.Errorf("in Processes, number %d needs a Setup, and a Name of its own in lower-case letters, digits and hyphens", i)
+		}
+		d := process.Deployment{Name: given.Name, Setup: given.Setup, Options: given.ManagerOptions}
+		if err := d.Check(); err != nil {
+			return err
+		}
+		p.Deployments = append(p.Deployments, d)
+	}
+	for _, f := range s.Faults {
+		if name, named := f.options["process"]; named && !slices.Contains(p.ProcessNames(), name) {
+			return fmt.Errorf("in Faults, there is no process %q: %s", name, decl.Suggest(name, p.ProcessNames()))
 		}
 	}
-	return p, errors.Join(process.Check(s.ManagerOptions), s.addSteps(p), s.addInvariants(p))
+	return nil
+}
+
+func (s *Scenario) addAllowances(p *trial.Plan) error {
+	for _, text := range s.Ignore {
+		rule := state.ParseRule(text)
+		if rule == (state.Rule{}) {
+			return fmt.Errorf("%q in Ignore would ignore everything: name a kind or a field, or use Skip", text)
+		}
+		p.Ignore = append(p.Ignore, rule)
+	}
+	for _, pattern := range s.Interchangeable {
+		if strings.Index(pattern, "*") != len(pattern)-1 || len(pattern) < 2 {
+			return fmt.Errorf(`%q in Interchangeable is no pattern: write a name with * in place of its last number, such as "db-*"`, pattern)
+		}
+	}
+	p.Interchangeable = s.Interchangeable
+	return nil
 }
 
 func (s *Scenario) registry() (*apiserver.Registry, error) {
@@ -112,28 +154,6 @@ func (s *Scenario) addSteps(p *trial.Plan) error {
 	return nil
 }
 
-func (s *Scenario) addInvariants(p *trial.Plan) error {
-	skippable := []string{Converges, GoesQuiet, Idempotent, NoLeakedGoroutine}
-	for _, name := range s.Skip {
-		if !slices.Contains(skippable, name) {
-			return fmt.Errorf("%q in Skip is not an invariant that can be skipped: use %s", name, decl.Or(skippable))
-		}
-	}
-	taken := slices.Concat(skippable, []string{NoPanic, NotStuck, Supported, Starts, StepsSucceed, ""})
-	for i, inv := range slices.Concat(s.Always, s.Finally) {
-		if inv.Check == nil || slices.Contains(taken, inv.Name) {
-			return fmt.Errorf("the invariant %q needs a Check, and a unique Name", inv.Name)
-		}
-		taken = append(taken, inv.Name)
-		if i < len(s.Always) {
-			p.Always = append(p.Always, trial.Invariant(inv))
-		} else {
-			p.Finally = append(p.Finally, trial.Invariant(inv))
-		}
-	}
-	return nil
-}
-
 // read fills in the delays and the faults. Those given in Go are read as a file too, so both mean the same.
 func (e *experiment) read(s *Scenario, replay string) error {
 	file, faults := s.File, s.Faults
@@ -157,7 +177,7 @@ func (e *experiment) read(s *Scenario, replay string) error {
 		}
 	}
 	parse := func(used []*apiserver.Kind) error {
-		kinds := e.plan.Kinds.Named(slices.Concat(own, used))
+		kinds := e.faultKinds(slices.Concat(own, used))
 		if err := e.harness.Read("Scenario", []byte(e.text(s, faults)), kinds); err != nil || file == "" {
 			return inGoTerms(err)
 		}
@@ -169,6 +189,11 @@ func (e *experiment) read(s *Scenario, replay string) error {
 	// A fault may name an unstructured kind, of which nothing is known until the reconciler uses it.
 	e.setDefaults(s)
 	return parse(e.calm().Run().Used())
+}
+
+// faultKinds returns the kinds that a fault can name, given those that are in use.
+func (e *experiment) faultKinds(used []*apiserver.Kind) []*kube.Kind {
+	return append(e.plan.Kinds.Named(used), manager.LeaderLease)
 }
 
 // inGoTerms places each problem by its field and its text, since the user has never seen the lines that were read.

@@ -2,17 +2,14 @@ package simtest
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loopsim/loopsim/scenarios/lab"
-	"github.com/loopsim/loopsim/scenarios/simtest/internal/gate"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/trial"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/record"
@@ -30,8 +27,13 @@ type Result struct {
 	// Reader has the objects as the trial left them, and the Events that it recorded. It is nil
 	// if the trial is stuck or tried to reach a real cluster, and is not safe for concurrent use.
 	Reader client.Reader
-	// Warnings name the scenario's faults that hit nothing, and say if nothing was reconciled.
+	// Warnings are about what may make the trials less telling, such as a fault that hit nothing, or a
+	// reconciler that wrote nothing.
 	Warnings []string
+	// Masked lists what was not compared, because it differs between runs without faults.
+	Masked []string
+	// UnusedRBAC lists the resources and verbs of [Scenario.RBAC] that no trial used.
+	UnusedRBAC []string
 
 	finding finding
 	covered string
@@ -43,17 +45,25 @@ type Failure struct {
 	// At is the virtual time since the trial began.
 	At     time.Duration
 	Detail string
+	// Differences are all the ways in which the trial ended unlike a run without faults.
+	Differences []string
+	// Ignore has the rules for [Scenario.Ignore] that would allow those, or the change that was not quiet or idempotent.
+	Ignore []string
 	// Trial is the number of the one that found it, from 1.
 	Trial int
 	// Faults are in words, each with its time. Unless the result's Reader is nil, none can be spared.
 	Faults []string
 	// YAML repeats the trial. Save it, and name the file as [Scenario.File], in place of any Faults.
 	YAML string
+
+	// swapped is a pattern for Interchangeable that would allow all the differences, or "".
+	swapped string
 }
 
 func (e *experiment) result(f finding) *Result {
 	t, v := f.trial, f.verdict
 	r := &Result{Seed: t.Seed, Trials: 1, Reconciles: v.Reconciles, Writes: v.Written, finding: f}
+	r.Warnings, r.Masked, r.UnusedRBAC = slices.Concat(v.Warnings, e.unrepeatedWarnings()), e.reference.Load().Masked(), e.plan.Policy.Unused()
 	if v.Server != nil {
 		r.Reader = trial.Reader(v.Server)
 	}
@@ -73,84 +83,40 @@ func (e *experiment) result(f finding) *Result {
 		}
 		faults = append(faults, words)
 	}
-	if v.Reconciles == 0 && len(v.Violations) == 0 {
+	switch {
+	case len(v.Violations) > 0 || v.Written > 0 || t.EndsWithSteps:
+	case v.Reconciles == 0:
 		r.Warnings = append(r.Warnings, "nothing was reconciled: check that Setup adds a controller, and that it watches a kind in Objects or Steps")
+	default:
+		r.Warnings = append(r.Warnings, "the reconciler never wrote anything, so there was little for a fault to break: check that Objects has all that it reads")
 	}
 	if broken := f.violation(v); broken != nil {
 		r.Failure = &Failure{Invariant: broken.Invariant, At: sim.Time(broken.At), Detail: broken.Detail, Trial: f.number, Faults: faults}
 		r.Failure.YAML = f.file(r.Failure.headline(), comments[len(comments)-len(f.added):])
+		r.Failure.addDifferences(t, v)
 	}
 	return r
+}
+
+func (f *Failure) addDifferences(t *trial.Trial, v *trial.Verdict) {
+	rules := slices.Clone(v.Hiding)
+	for _, m := range v.Mismatches {
+		f.Differences, rules = append(f.Differences, m.Text), append(rules, m.Rule)
+	}
+	for _, rule := range rules {
+		f.Ignore = append(f.Ignore, rule.String())
+	}
+	slices.Sort(f.Ignore)
+	f.Ignore = slices.Compact(f.Ignore)
+	if v.Differs() && f.Invariant == Converges {
+		f.swapped = t.Reference.SwappedNames(v.State)
+	}
 }
 
 func (f *finding) file(preface string, comments []string) string {
 	h := f.trial.Harness
 	h.Timeline = h.Timeline[:len(h.Timeline)-len(f.added)]
 	return h.File(preface, f.added, comments)
-}
-
-func (f *Failure) headline() string {
-	name := f.Invariant
-	if strings.Contains(name, " ") {
-		name = strconv.Quote(name)
-	}
-	return fmt.Sprintf("%s is broken at %s: %s", name, new(record.Recording).When(record.Time(f.At)), f.Detail)
-}
-
-// String reports the failure, or what was covered.
-func (r *Result) String() string {
-	f := r.Failure
-	switch {
-	case f == nil && r.covered != "":
-		return fmt.Sprintf("No invariant broke in %d trials with seed %d: %s.", r.Trials, r.Seed, r.covered)
-	case f == nil:
-		return fmt.Sprintf("No invariant broke in %d reconciles and %d writes, with seed %d.", r.Reconciles, r.Writes, r.Seed)
-	}
-	var b strings.Builder
-	fmt.Fprintf(&b, "%s\n%s", f.headline(), r.stacks())
-	if f.Trial > 1 {
-		fmt.Fprintf(&b, "Trial %d found it, with seed %d. ", f.Trial, r.Seed)
-	} else {
-		fmt.Fprintf(&b, "The seed is %d. ", r.Seed)
-	}
-	switch {
-	case len(f.Faults) == 0:
-		b.WriteString("It needs no fault.")
-	case !r.finding.minimal:
-		b.WriteString("It was not shrunk, so it may not need all of these faults:")
-	case len(f.Faults) == 1:
-		b.WriteString("It needs one fault:")
-	default:
-		fmt.Fprintf(&b, "It needs each of these %d faults:", len(f.Faults))
-	}
-	for _, fault := range f.Faults {
-		b.WriteString("\n  " + fault)
-	}
-	return b.String()
-}
-
-// stacks shows the goroutines that are to blame, each sort once.
-func (r *Result) stacks() string {
-	const most = 3
-	if !slices.Contains([]string{NoPanic, NotStuck, NoLeakedGoroutine}, r.Failure.Invariant) && !r.finding.verdict.TriedRealCluster() {
-		return ""
-	}
-	var shown []string
-	for _, g := range r.finding.verdict.Stacks {
-		if text := stack(g); !slices.Contains(shown, text) && len(shown) < most {
-			shown = append(shown, text)
-		}
-	}
-	return strings.Join(shown, "")
-}
-
-func stack(g gate.Goroutine) string {
-	var b strings.Builder
-	fmt.Fprintf(&b, "  goroutine [%s]\n", g.State)
-	for _, frame := range g.UserFrames() {
-		fmt.Fprintf(&b, "    %s\n      %s\n", frame.Function, frame.Place)
-	}
-	return b.String()
 }
 
 // Record makes the trial again, and writes a recording of it for `loopsim step`, `why` and `plot`.
@@ -162,18 +128,21 @@ func (r *Result) record(w io.Writer, replay string) error {
 	if f.verdict.Server == nil {
 		return errors.New("a trial that is stuck, or that tries to reach a real cluster, cannot be recorded")
 	}
-	t := *f.trial
-	t.Source, t.NotBefore = f.file(t.Name, make([]string, len(f.added))), min(t.NotBefore, t.Duration+t.Quiet)
-	v := t.Run()
-	if r.Failure != nil && f.violation(v) == nil { // it may be what a slow timer does
-		t.NotBefore = f.trial.NotBefore
+	t, v := *f.trial, f.verdict
+	if t.Source == "" {
+		t.Source, t.NotBefore = f.file(t.Name, make([]string, len(f.added))), min(t.NotBefore, t.Duration+t.Quiet)
 		v = t.Run()
+		if r.Failure != nil && f.violation(v) == nil { // it may be what a slow timer does
+			t.NotBefore = f.trial.NotBefore
+			v = t.Run()
+		}
 	}
-	if v.Recording == nil || r.Failure != nil && f.violation(v) == nil {
+	if v.Server == nil || r.Failure != nil && f.violation(v) == nil {
 		return errUnrepeatable
 	}
-	v.Recording.Trial.Replay = replay
-	return record.Write(w, v.Recording)
+	recording := t.Recording(v)
+	recording.Trial.Replay = replay
+	return record.Write(w, recording)
 }
 
 var errUnrepeatable = errors.New("the trial has a different result when it is repeated. It depends on something that the seed does not control: " +

@@ -1,7 +1,6 @@
 package simtest
 
 import (
-	"context"
 	"time"
 
 	"k8s.io/apimachinery/pkg/runtime"
@@ -16,6 +15,8 @@ type Scenario struct {
 	// Setup does what main does between making a manager and starting it. It is called for each
 	// trial and again after each crash, so it must make a new reconciler each time.
 	Setup func(manager.Manager) error
+	// Processes are further managers. Each has its own caches, and lags and crashes on its own.
+	Processes []Process
 	// Objects are there when the manager starts, with any status that they have. One that needs a
 	// namespace and has none goes in "default". Each gets a new UID, which the owner references
 	// of later ones follow. One with a deletionTimestamp is being deleted.
@@ -30,6 +31,9 @@ type Scenario struct {
 	// Ignore is what the built-in invariants leave out of account: a kind, "Backup"; a field
 	// and all within it, "status.lastSync"; or one kind's field, "Backup.status.lastSync".
 	Ignore []string
+	// Interchangeable has patterns for names that differ in a number, and may swap roles. With "db-*", a trial
+	// may end with db-2 as the primary where a run without faults has db-1.
+	Interchangeable []string
 
 	// Faults strike in every trial. Those that [Explore] tries come on top.
 	Faults []Fault
@@ -57,10 +61,17 @@ type Scenario struct {
 	// scope, its defaults, its pruning, and how server-side apply merges its lists. Without one,
 	// a kind is namespaced, and has the status subresource if its type has a Status.
 	CRDs []string
+	// RBAC are files, or folders of them, with the managers' Roles and ClusterRoles, such as config/rbac/role.yaml.
+	// Any other call is Forbidden. By default, all are allowed.
+	RBAC []string
+	// Webhooks are files, or folders of them, with webhook configurations, such as config/webhook/manifests.yaml.
+	// Without them, each webhook that Setup registers is called for the kind that its path names.
+	Webhooks []string
 	// ClusterScoped has an object of each custom kind that has no namespace, and no definition in CRDs.
 	ClusterScoped []client.Object
 	// ManagerOptions has any options for the cache, the client, the controllers and the logger. It
-	// listens on no port, and logs nothing unless it is given a Logger.
+	// listens on no port, and logs nothing unless it is given a Logger. With LeaderElection, a
+	// second copy of the manager waits on standby.
 	ManagerOptions manager.Options
 
 	// BeforeTrial is called at the start of each, in virtual time. It is for resetting what
@@ -74,43 +85,17 @@ type Scenario struct {
 	Patience time.Duration
 }
 
+// Process is a manager that is deployed apart from the scenario's own.
+type Process struct {
+	// Name is for reports, and for [Fault.In]. The scenario's own manager is "reconciler".
+	Name string
+	// Setup and ManagerOptions are as in [Scenario].
+	Setup          func(manager.Manager) error
+	ManagerOptions manager.Options
+}
+
 // WatchDelay is how late the events of a kind are. An empty Kind is all that have no delay of their own.
 type WatchDelay struct {
 	Kind  string
 	Delay time.Duration
 }
-
-// Invariant is something that must hold of the true objects, whatever any cache has.
-type Invariant struct {
-	Name string
-	// Check returns an error that says what is wrong. It must not block.
-	Check func(context.Context, client.Reader) error
-}
-
-// The built-in invariants, which [Scenario.Skip] can name.
-const (
-	// Converges is that the objects end as they do in a run with no faults, and that no key's
-	// last reconcile has failed, unless with a terminal error, or is still running after two minutes.
-	Converges = "converges"
-	// GoesQuiet is that no object but a Lease changes in a trial's last two minutes.
-	GoesQuiet = "goes-quiet"
-	// Idempotent is that reconciling every key once more then changes nothing.
-	Idempotent = "idempotent"
-	// NoLeakedGoroutine is that all have ended within ten minutes of the manager's context.
-	NoLeakedGoroutine = "no-leaked-goroutine"
-)
-
-// What else a [Failure] can be of. None of these can be skipped.
-const (
-	// NoPanic is broken by a panic, even one that controller-runtime would recover from.
-	NoPanic = "no-panic"
-	// NotStuck is broken by a goroutine that keeps virtual time from moving, such as by real I/O.
-	NotStuck = "not-stuck"
-	// Supported is broken by a call that the simulator cannot answer, even if its error is ignored,
-	// and by an attempt to reach a real cluster.
-	Supported = "supported"
-	// Starts is broken by an object that is refused, or by an error from Setup or the manager before any fault.
-	Starts = "starts"
-	// StepsSucceed is broken by a step that returns an error, or never returns.
-	StepsSucceed = "steps-succeed"
-)

@@ -9,10 +9,13 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/scenarios/explore"
 	"github.com/loopsim/loopsim/scenarios/lab"
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/trial"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/record"
 )
 
 // Search bounds an exploration. The zero value is 1,000 trials of the faults that a real cluster has.
@@ -23,7 +26,7 @@ type Search struct {
 	Budget time.Duration
 	// Classes are those of the faults to try, as `loopsim explore --faults` takes them: "crash", "watches",
 	// "no-stale". Since no real watch drops or reorders events, "drop" and "reorder" are
-	// tried only if they are named, or "events" or "all" is.
+	// tried only if they are named, or "events" or "all" is. The same goes for "partition".
 	Classes []string
 	// Shard, from 1, is the part of Shards that is made here. Together they equal one search.
 	Shard, Shards int
@@ -34,13 +37,15 @@ type Search struct {
 const headStart = 200
 
 var (
-	// unrealistic faults are tried only on request.
-	unrealistic = explore.Of(explore.Drop, explore.Reorder)
-	possible    = explore.OfController
+	deletePods, crashPods, failNodes, partitions = explore.Named("delete-pod"), explore.Named("crash-pod"), explore.Named("fail-node"), explore.Named("partition")
+
+	possible = explore.OfController | explore.Of(deletePods, crashPods, failNodes, partitions)
+	// onRequest are not part of the default search.
+	onRequest = explore.Of(explore.Drop, explore.Reorder, partitions)
 )
 
 func (s Search) options() (o explore.Options, err error) {
-	o = explore.Options{Trials: s.Trials, Budget: s.Budget, HeadStart: headStart, Classes: possible &^ unrealistic}
+	o = explore.Options{Trials: s.Trials, Budget: s.Budget, HeadStart: headStart, Classes: possible &^ onRequest}
 	if s.Trials < 0 || s.Budget < 0 || s.Shard < min(s.Shards, 1) || s.Shard > s.Shards || s.Shards < 0 {
 		return o, fmt.Errorf("simtest: in %+v, nothing may be negative, and Shard must be from 1 to Shards", s)
 	}
@@ -59,8 +64,8 @@ func (s Search) options() (o explore.Options, err error) {
 		return o, fmt.Errorf("simtest: %w", err)
 	case strings.HasPrefix(s.Classes[0], "no-"):
 		o.Classes &= named
-	case named&^possible != 0 && !slices.Contains(s.Classes, "all"):
-		return o, fmt.Errorf("simtest: %s cannot be searched on a real reconciler: add DeletePod, CrashPod, FailNode or Partition to Faults", decl.And((named &^ possible).Names()))
+	case named&^possible != 0 && !slices.Contains(s.Classes, "all") && !slices.Contains(s.Classes, "plant"):
+		return o, fmt.Errorf("simtest: %s cannot be searched on a real reconciler: use %s", decl.And((named &^ possible).Names()), decl.Or(possible.Names()))
 	default:
 		o.Classes = named & possible
 	}
@@ -79,19 +84,27 @@ func (e *experiment) explore(o explore.Options) *Result {
 	var actions explore.ActionCache
 	var abandoned atomic.Pointer[finding]
 	subject := &explore.Subject{Seed: e.harness.Seed, Duration: e.harness.Duration, Classes: possible, Serial: !e.parallel}
+	if names := e.plan.ProcessNames(); len(names) > 1 {
+		for _, name := range names {
+			subject.Processes = append(subject.Processes, explore.Process{Key: "process", Value: name})
+		}
+	}
+	var calm *trial.Verdict
+	subject.Aims = func(class explore.Class) []*plant.FaultTarget { return e.aims(class, calm) }
 	for _, step := range e.plan.Steps {
 		subject.Moments = append(subject.Moments, step.At)
 	}
 	subject.Trial = func(_ context.Context, faults explore.Schedule, listen int) explore.Outcome {
 		t, added := e.trialWith(faults, &actions)
 		t.Listen = listen
-		v := t.Run()
+		v := e.try(t)
 		if v.Server == nil { // each trial like it would cost real time, or might reach a real cluster, so it is not shrunk
 			abandoned.CompareAndSwap(nil, &finding{trial: t, verdict: v, added: added})
 			giveUp()
 		}
 		if actions.Read == nil { // the first trial is alone, and shows which kinds the faults can name
-			kinds := e.plan.Kinds.Named(v.Used())
+			calm = v
+			kinds := e.faultKinds(v.Used())
 			actions.Read = func(action string, options []spec.Option) (*spec.ParsedAction, error) {
 				return spec.ParseAction(action, options, kinds)
 			}
@@ -109,7 +122,7 @@ func (e *experiment) explore(o explore.Options) *Result {
 		first.number = f.number
 		f = *first
 	} else {
-		f.verdict = f.trial.Run()
+		f.verdict = e.try(f.trial)
 	}
 	f.removeNeedlessFaults()
 	if found.Finding != nil && f.violation(f.verdict) == nil {
@@ -120,13 +133,28 @@ func (e *experiment) explore(o explore.Options) *Result {
 	return r
 }
 
+// aims returns the targets of a class of faults in the cluster: the Pods with which the first trial ended.
+func (e *experiment) aims(class explore.Class, first *trial.Verdict) (aims []*plant.FaultTarget) {
+	if first.Server == nil || e.harness.Nodes.NoScheduler {
+		return nil
+	}
+	key := "target"
+	if class == partitions {
+		key = "cut"
+	}
+	for _, target := range first.State.PodTargets() {
+		aims = append(aims, &plant.FaultTarget{Options: [][]string{{key, target}}})
+	}
+	return aims
+}
+
 // covered says what a search has tried.
 func covered(r *explore.Result) string {
 	var classes []string
 	for _, c := range r.Coverage {
 		classes = append(classes, fmt.Sprintf("%s %d", c.Class, c.Hit))
 	}
-	text := fmt.Sprintf("%d systematic, at its %d writes, and %d random", r.Systematic, r.Writes, r.Random)
+	text := fmt.Sprintf("%d systematic, at its %s, and %d random", r.Systematic, record.Plural(r.Writes, "write"), r.Random)
 	if r.Systematic < r.Planned {
 		text += fmt.Sprintf("; %d more systematic ones were planned", r.Planned-r.Systematic)
 	}

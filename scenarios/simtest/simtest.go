@@ -1,12 +1,7 @@
 package simtest
 
 import (
-	"bytes"
-	"fmt"
 	"os"
-	"path/filepath"
-	"regexp"
-	"strings"
 	"testing"
 
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/guard"
@@ -77,62 +72,12 @@ func (s Scenario) explore(name string, search Search) (*Result, error) {
 
 func report(t testing.TB, r *Result) *Result {
 	t.Helper()
-	if r.Failure != nil {
-		t.Fatalf("%s\n%s", r, save(t.Name(), r))
-	}
 	for _, warning := range r.Warnings {
 		t.Log("warning:", warning)
 	}
+	if r.Failure != nil {
+		t.Fatalf("%s\n%s", r, save(t, r))
+	}
 	t.Log(r)
 	return r
-}
-
-var unsafeInAName = regexp.MustCompile(`[^\w.-]+`)
-
-// save writes a failure's files, and says how to use them.
-func save(test string, r *Result) string {
-	parent, name := os.Getenv(folderVariable), unsafeInAName.ReplaceAllString(test, "_")
-	folder, err := newFolder(parent, name[:min(len(name), 100)])
-	file, recording := filepath.Join(folder, "faults.yaml"), filepath.Join(folder, "recording.json")
-	if err == nil {
-		err = os.WriteFile(file, []byte(r.Failure.YAML), 0o644)
-	}
-	if err != nil {
-		return fmt.Sprintf("It could not be saved (%v). To repeat it, give this as the scenario's File:\n%s", err, r.Failure.YAML)
-	}
-	pattern := "^" + strings.ReplaceAll(regexp.QuoteMeta(test), "/", "$/^") + "$"
-	replay := fmt.Sprintf("%s=%s go test -run %s", replayVariable, quoted(file), quoted(pattern))
-	text := "Replay it:\n  " + replay + "\n"
-	var b bytes.Buffer
-	err = r.record(&b, replay)
-	if err == nil {
-		err = os.WriteFile(recording, b.Bytes(), 0o644)
-	}
-	if err != nil {
-		return text + "There is no recording: " + err.Error() + "."
-	}
-	return text + fmt.Sprintf("See it:\n  loopsim why %s\n  loopsim step %[1]s", quoted(recording))
-}
-
-func newFolder(parent, name string) (string, error) {
-	if parent != "" {
-		if err := os.MkdirAll(parent, 0o755); err != nil {
-			return "", err
-		}
-	}
-	folder, err := os.MkdirTemp(parent, "simtest-"+name+"-")
-	if err != nil {
-		return "", err
-	}
-	return filepath.Abs(folder)
-}
-
-var plain = regexp.MustCompile(`^[\w./:\\-]+$`)
-
-// quoted returns a word as a shell takes it.
-func quoted(word string) string {
-	if plain.MatchString(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
@@ -16,13 +17,23 @@ type Step struct {
 	// Name says what happens, in a failure's report and in a recording.
 	Name string
 	// Do gets a client whose calls take no time, meet no fault, and wait out an outage. Nothing
-	// else happens until it returns or sleeps, and it may sleep or poll, in virtual time.
+	// else happens until it returns or sleeps, and it may sleep or poll, in virtual time. The
+	// context lasts until the trial ends.
 	Do func(context.Context, client.Client) error
 }
 
-// Create returns a step that creates a copy of an object.
+// Create returns a step that creates a copy of an object. If one of that name is being deleted, it waits until that is gone.
 func Create(at time.Duration, obj client.Object) Step {
-	return Step{at, describe(obj) + " is created", func(ctx context.Context, c client.Client) error { return c.Create(ctx, placed(obj)) }}
+	return Step{at, describe(obj) + " is created", func(ctx context.Context, c client.Client) error {
+		for {
+			old := placed(obj)
+			err := c.Create(ctx, placed(obj))
+			if !apierrors.IsAlreadyExists(err) || c.Get(ctx, client.ObjectKeyFromObject(old), old) != nil || old.GetDeletionTimestamp() == nil {
+				return err
+			}
+			time.Sleep(time.Second)
+		}
+	}}
 }
 
 // Edit returns a step that reads the object of this one's name, changes it, and updates it.

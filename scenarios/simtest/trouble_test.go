@@ -167,10 +167,6 @@ func TestWhatIsNotSupportedFailsByNameThoughItsErrorIsIgnored(t *testing.T) {
 			return err
 		},
 		"RemoveInformer": func(ctx context.Context, mgr ctrl.Manager) error { return mgr.GetCache().RemoveInformer(ctx, pod()) },
-		"webhooks": func(_ context.Context, mgr ctrl.Manager) error {
-			mgr.GetWebhookServer()
-			return nil
-		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			breaks(t, run(t, passing(func(ctx context.Context, mgr ctrl.Manager, _ *Pool) (ctrl.Result, error) {
@@ -204,10 +200,15 @@ func TestAScenarioThatIsNotValidIsRefusedWithACure(t *testing.T) {
 		"use converges":                           func(s *simtest.Scenario) { s.Skip = []string{"quiet"} },
 		"a unique Name":                           func(s *simtest.Scenario) { s.Always, s.Finally = atMost(1), atMost(1) },
 		"number 1 needs a Do":                     func(s *simtest.Scenario) { s.Steps = []simtest.Step{{}} },
-		"LeaderElection":                          func(s *simtest.Scenario) { s.ManagerOptions.LeaderElection = true },
-		"no-such.yaml":                            func(s *simtest.Scenario) { s.File = "no-such.yaml" },
-		"no CustomResourceDefinition":             func(s *simtest.Scenario) { s.CRDs = []string{t.TempDir()} },
-		"is negative":                             func(s *simtest.Scenario) { s.Settle = -1 },
+		"would expire": func(s *simtest.Scenario) {
+			s.ManagerOptions.LeaderElection, s.ManagerOptions.LeaseDuration = true, new(time.Second)
+		},
+		"a Name of its own":           func(s *simtest.Scenario) { s.Processes = []simtest.Process{{Name: "reconciler", Setup: s.Setup}} },
+		"did you mean reconciler":     func(s *simtest.Scenario) { s.Faults = []simtest.Fault{simtest.Crash(0).In("reconcilr")} },
+		`such as "db-*"`:              func(s *simtest.Scenario) { s.Interchangeable = []string{"db-1"} },
+		"no-such.yaml":                func(s *simtest.Scenario) { s.File = "no-such.yaml" },
+		"no CustomResourceDefinition": func(s *simtest.Scenario) { s.CRDs = []string{t.TempDir()} },
+		"is negative":                 func(s *simtest.Scenario) { s.Settle = -1 },
 	} {
 		s := doing(idle)
 		spoil(&s)
@@ -218,7 +219,7 @@ func TestAScenarioThatIsNotValidIsRefusedWithACure(t *testing.T) {
 		}
 	}
 	for want, search := range map[string]simtest.Search{
-		"did you mean crash": {Classes: []string{"crush"}}, "add DeletePod": {Classes: []string{"delete-pod"}}, "from 1 to Shards": {Shard: 3, Shards: 2},
+		"did you mean crash": {Classes: []string{"crush"}}, "cannot be searched": {Classes: []string{"drain-node"}}, "from 1 to Shards": {Shard: 3, Shards: 2},
 	} {
 		if _, err := doing(idle).Explore(search); err == nil {
 			t.Errorf("no error, want %q", want)

@@ -85,14 +85,9 @@ func CurrentBubble() string {
 
 // goroutines returns the bubble's goroutines that are durably blocked or, if durable is false, those that are not.
 func (b *Bubble) goroutines(durable bool) (found []Goroutine) {
-	dump := make([]byte, 1<<20)
-	n := runtime.Stack(dump, true)
-	for ; n == len(dump); n = runtime.Stack(dump, true) {
-		dump = make([]byte, 2*len(dump))
-	}
 	label := b.label.Load()
-	for text := range strings.SplitSeq(string(dump[:n]), "\n\n") {
-		if g := parse(text); label != nil && g.bubble == *label && g.durable() == durable {
+	for _, g := range AllGoroutines() {
+		if label != nil && g.bubble == *label && g.durable() == durable {
 			found = append(found, g)
 		}
 	}

@@ -35,6 +35,9 @@ type Request struct {
 	// actor's non-blocking ones, and the name orders the blocking requests that an actor makes concurrently.
 	Blocking string
 	Run      func()
+	// Note marks a request that only adds to the recording. It takes no part in a shuffle, so that recording a
+	// trial does not change its order.
+	Note bool
 
 	cause sim.Cause
 }
@@ -44,6 +47,8 @@ type Request struct {
 type Gate struct {
 	sync.Mutex
 	Turn Turn
+	// InCall is set while a function that was given to [Gate.Call] runs. The kernel then admits no request.
+	InCall bool
 
 	kernel   *sim.Kernel
 	start    time.Time
@@ -97,6 +102,22 @@ func (g *Gate) Wake(by Actor, do func()) {
 	g.wakes.Push(wake{Turn{Actor: by, Cause: g.kernel.Cause()}, do})
 }
 
+// Call runs a function on a goroutine of its own, in the middle of a kernel event. It reports false if the function
+// blocks before it returns.
+func (g *Gate) Call(run func()) bool {
+	var returned atomic.Bool
+	g.InCall = true
+	g.Unlock()
+	go func() {
+		defer returned.Store(true)
+		run()
+	}()
+	synctest.Wait()
+	g.Lock()
+	g.InCall = false
+	return returned.Load()
+}
+
 // Await implements [sim.Outside].
 func (g *Gate) Await(until sim.Time) (sim.Time, bool) {
 	g.progress.Add(1)
@@ -135,14 +156,37 @@ func (g *Gate) Admit() {
 	slices.SortStableFunc(g.pending, func(a, b Request) int {
 		return cmp.Or(a.Group-b.Group, strings.Compare(a.Key, b.Key), strings.Compare(a.Blocking, b.Blocking))
 	})
+	var racing []Request
 	for i, r := range g.pending {
 		g.kernel.SetCause(r.cause)
-		if r.Group < 0 {
+		switch {
+		case r.Group < 0:
 			g.kernel.NewTimer(r.Run).First(g.kernel.Now(), stepRank+i)
-		} else {
+		case g.kernel.Shuffling() && r.Actor != Actor{} && !r.Note:
+			racing = append(racing, r)
+		default:
 			g.kernel.After(0, r.Run)
 		}
 	}
+	g.race(racing)
 	clear(g.pending)
 	g.pending = g.pending[:0]
+}
+
+// race admits sorted requests in a shuffled order. Those that one goroutine made in a row keep their own order.
+func (g *Gate) race(requests []Request) {
+	for len(requests) > 0 {
+		n := 1
+		for n < len(requests) && requests[n-1].Blocking == "" && requests[n].Group == requests[0].Group && requests[n].Key == requests[0].Key {
+			n++
+		}
+		inARow := requests[:n]
+		requests = requests[n:]
+		g.kernel.NewTimer(func() {
+			for _, r := range inARow {
+				g.kernel.SetCause(r.cause)
+				g.kernel.After(0, r.Run)
+			}
+		}).Racing().After(0)
+	}
 }

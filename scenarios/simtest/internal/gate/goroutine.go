@@ -2,6 +2,7 @@ package gate
 
 import (
 	"regexp"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -26,6 +27,19 @@ var (
 
 // Caller returns the goroutine that calls it. In a deferred function, that has the place of a panic.
 func Caller() Goroutine { return parse(string(debug.Stack())) }
+
+// AllGoroutines returns every goroutine of the process.
+func AllGoroutines() (all []Goroutine) {
+	dump := make([]byte, 1<<20)
+	n := runtime.Stack(dump, true)
+	for ; n == len(dump); n = runtime.Stack(dump, true) {
+		dump = make([]byte, 2*len(dump))
+	}
+	for text := range strings.SplitSeq(string(dump[:n]), "\n\n") {
+		all = append(all, parse(text))
+	}
+	return all
+}
 
 func parse(text string) Goroutine {
 	lines := strings.Split(strings.TrimSpace(text), "\n")

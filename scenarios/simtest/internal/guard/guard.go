@@ -39,6 +39,9 @@ type Guard struct {
 	expectsRequests atomic.Bool
 	// usesFake means that it has built a request with client-go's fake REST client.
 	usesFake atomic.Bool
+
+	lastError atomic.Pointer[handledError]
+	lookedUp  atomic.Pointer[string]
 }
 
 var (

@@ -16,7 +16,11 @@ import (
 )
 
 // The hooks are plain variables, so they are set before any test can be reading them.
-func init() { install() }
+func init() {
+	install()
+	wrapErrorHandlers()
+	wrapResolver()
+}
 
 var installing sync.Mutex
 

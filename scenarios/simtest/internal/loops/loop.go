@@ -14,6 +14,9 @@ import (
 // together, and so that a fight between controllers takes simulated time.
 const reaction = 10 * time.Millisecond
 
+// webhookRetry is how long a controller waits to sync again, after a write whose webhook could not be reached.
+const webhookRetry = 5 * time.Second
+
 // loop schedules a controller's syncs of objects. It allocates nothing until it is first woken.
 type loop struct {
 	storeClient
@@ -32,7 +35,12 @@ type task struct {
 }
 
 func (l *loop) join(s *apiserver.Server, by apiserver.Author, sync func(*kube.Object)) {
-	l.storeClient, l.syncObject = storeClient{s, by}, sync
+	var syncing *kube.Object
+	l.storeClient = storeClient{s, by, func() { l.wakeAt(syncing, l.Kernel.Later(webhookRetry)) }}
+	l.syncObject = func(o *kube.Object) {
+		syncing = o
+		sync(o)
+	}
 }
 
 // wake schedules a sync of each object after the reaction time. It ignores nil objects.

@@ -36,7 +36,7 @@ type controller interface {
 // faults act on. With config.NoScheduler there is no cluster behind the API server, as in
 // envtest: only claims are protected, and the plant is nil.
 func Start(s *apiserver.Server, config nodes.Config) *plant.Plant {
-	claims := claimObjects{storeClient{s, apiserver.Author{Name: api.StorageLoops, Manager: controllerManager}}}
+	claims := claimObjects{storeClient{Server: s}.as(api.StorageLoops, controllerManager)}
 	storage.Protect(s.Server, claims, reaction)
 	if config.NoScheduler {
 		return nil

@@ -18,6 +18,16 @@ type need struct {
 	keys     []corev1.KeyToPath
 }
 
+// Configs returns the ConfigMaps and Secrets that a Pod names, and that exist.
+func Configs(s *apiserver.Server, pod *kube.Object) (configs []*kube.Object) {
+	for _, n := range append(mounted(podSpec(pod)), variables(podSpec(pod))...) {
+		if o := (storeClient{Server: s}).get(n.kind, pod.Namespace, n.name); o != nil && !slices.Contains(configs, o) {
+			configs = append(configs, o)
+		}
+	}
+	return configs
+}
+
 // missingConfig returns the state of a Pod's containers if a ConfigMap or Secret keeps them from starting, or else nil.
 func (c storeClient) missingConfig(pod *kube.Object) *corev1.ContainerStateWaiting {
 	if what := c.firstMissing(pod.Namespace, mounted(podSpec(pod))); what != "" {

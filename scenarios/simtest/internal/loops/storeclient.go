@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/webhooks"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/record"
@@ -22,11 +23,13 @@ type gvk = schema.GroupVersionKind
 type storeClient struct {
 	*apiserver.Server
 	author apiserver.Author
+	// retry, unless nil, is called when a write fails because a webhook cannot be reached.
+	retry func()
 }
 
 // as returns a client for another author.
 func (c storeClient) as(name, manager string) storeClient {
-	return storeClient{c.Server, apiserver.Author{Name: name, Manager: manager}}
+	return storeClient{c.Server, apiserver.Author{Name: name, Manager: manager}, c.retry}
 }
 
 func (c storeClient) kind(name gvk) *apiserver.Kind {
@@ -68,6 +71,7 @@ func (c storeClient) write(obj client.Object, part kube.Part) *kube.Object {
 
 // recordRefusal puts a refusal in the Recording, where a real controller would leave an Event.
 func (c storeClient) recordRefusal(obj client.Object, stored *kube.Object, err error) *kube.Object {
+	c.retryIfUnreachable(err)
 	if _, refused := errors.AsType[kube.Error](err); refused {
 		k, name := c.BuiltIn(obj), obj.GetName()
 		c.Recorder.Emit(record.Event{
@@ -82,7 +86,14 @@ func (c storeClient) recordRefusal(obj client.Object, stored *kube.Object, err e
 func (c storeClient) remove(o *kube.Object) { c.removeWith(o, kube.DeleteOptions{}) }
 
 func (c storeClient) removeWith(o *kube.Object, options kube.DeleteOptions) {
-	_, _ = c.DeleteWith(c.author.Name, o.Kind, o.Key, options) // if it has gone already, so much the better
+	_, err := c.DeleteWith(c.author.Name, o.Kind, o.Key, options)
+	c.retryIfUnreachable(err) // if it has gone already, so much the better
+}
+
+func (c storeClient) retryIfUnreachable(err error) {
+	if err != nil && c.retry != nil && webhooks.IsFailedCall(err) {
+		c.retry()
+	}
 }
 
 // removeFinalizer removes a finalizer from an object.

@@ -1,6 +1,7 @@
 package process
 
 import (
+	"cmp"
 	"context"
 
 	ctrlclient "sigs.k8s.io/controller-runtime/pkg/client"
@@ -20,11 +21,15 @@ func (l simulatedTransport) Unsupported(err error) { l.halt(err) }
 
 // Do lets a call continue if its context ends first, so a write that timed out may still commit.
 func (l simulatedTransport) Do(ctx context.Context, call access.Call) ([]ctrlclient.Object, error) {
+	if l.inWebhook() {
+		return l.doAtOnce(call)
+	}
 	var answer struct {
 		objects []ctrlclient.Object
 		err     error
 	}
 	if err := l.await(ctx, call.Kind.Name+" "+call.Key.Namespace+" "+call.Key.Name+" "+call.Verb.String(), func(by gate.Actor, done func()) {
+		l.Seed()
 		l.callers.send(by, func(worker *client.Context) {
 			answer.objects, answer.err = l.perform(worker, call)
 			done()
@@ -40,7 +45,7 @@ func (l simulatedTransport) perform(worker *client.Context, call access.Call) ([
 	l.Server.NoteSent(call.Kind, call.Sent) // a fault may keep it from the server
 	var stored []*kube.Object
 	if _, err := conn.Do(worker, client.Call{Verb: call.Verb, Kind: kind, Name: call.Key.Name}, func() (_ *kube.Object, err error) {
-		stored, err = call.Commit(l.Server, conn.Name)
+		stored, err = l.commit(call)
 		if len(stored) == 0 || call.Verb&kube.Reads != 0 {
 			return nil, err
 		}
@@ -52,6 +57,22 @@ func (l simulatedTransport) perform(worker *client.Context, call access.Call) ([
 		worker.NoteRead(client.Query{Kind: kind, Key: call.Key}, record.FromServer, stored, stored, 0)
 	}
 	return l.Server.Objects(stored), nil
+}
+
+// doAtOnce makes a webhook's call, which takes no time and meets no fault.
+func (l simulatedTransport) doAtOnce(call access.Call) ([]ctrlclient.Object, error) {
+	l.Gate.Lock()
+	defer l.Gate.Unlock()
+	stored, err := l.commit(call)
+	return l.Server.Objects(stored), err
+}
+
+func (l simulatedTransport) commit(call access.Call) ([]*kube.Object, error) {
+	if err := l.Policy.AuthorizeCall(l.Server, call); err != nil {
+		l.Forbidden = cmp.Or(l.Forbidden, err)
+		return nil, err
+	}
+	return call.Commit(l.Server, l.guest.Conn.Name)
 }
 
 // callers is a pool of kernel processes. Each sleeps through one call at a time, on behalf of the goroutine that

@@ -50,7 +50,7 @@ type keyState struct {
 	began   sim.Time
 	// ending is set from a reconcile's end until its worker is done with the key.
 	ending bool
-	// err is the error of its last reconcile, unless that was terminal.
+	// err is the error of its last reconcile.
 	err error
 }
 
@@ -127,9 +127,6 @@ func (c *controller) end(s *keyState, key reconcile.Request, reconcileID record.
 	c.guest.EndReconcile(reconcileID, key.Name, err)
 	s.running = false
 	s.ended, s.ending, s.err = c.kernel.Cause(), true, err
-	if errors.Is(err, reconcile.TerminalError(nil)) {
-		s.err = nil
-	}
 }
 
 func (c *controller) sorted() []reconcile.Request {
@@ -152,10 +149,10 @@ func (c *controller) hung(since sim.Time) (first *keyState) {
 	return first
 }
 
-// failing returns the first key whose last reconcile failed.
-func (c *controller) failing() (first string, err error) {
+// failing returns the first key whose last reconcile failed. A terminal error counts only if that is asked for.
+func (c *controller) failing(terminalToo bool) (first string, err error) {
 	for _, s := range c.keys {
-		if s.err != nil && (err == nil || s.name < first) {
+		if s.err != nil && (terminalToo || !errors.Is(s.err, reconcile.TerminalError(nil))) && (err == nil || s.name < first) {
 			first, err = s.name, s.err
 		}
 	}

@@ -1,4 +1,4 @@
-// Package process runs a real controller-runtime manager as a lane's controller.
+// Package process runs real controller-runtime managers as the processes of a lane's controller.
 //
 // The manager, its controllers, their queues, rate limiters, handlers and predicates are the
 // library's own. The client, the cache and the event recorders are ours, over the same

@@ -39,6 +39,10 @@ type incarnation struct {
 	ctx      context.Context
 	cancel   func()
 
+	// elected is closed when the process leads.
+	elected  chan struct{}
+	webhooks webhookServer
+
 	dead bool
 	// exit is the error with which the manager exited, if it did.
 	exit          error
@@ -53,7 +57,7 @@ type incarnation struct {
 
 func newIncarnation(p *Process, guest *manager.Guest) *incarnation {
 	l := &incarnation{Process: p, guest: guest, kernel: p.Server.Kernel, recorder: p.Server.Recorder, recordContext: guest.Conn.NewContext(nil)}
-	l.callers.conn = guest.Conn
+	l.callers.conn, l.runnables, l.elected, l.webhooks.incarnation = guest.Conn, p.firstGroup, make(chan struct{}), l
 	l.ctx, l.cancel = context.WithCancel(context.Background())
 	return l
 }
@@ -79,10 +83,18 @@ func (l *incarnation) serve() error {
 	if err != nil {
 		return err
 	}
-	if err := l.Setup(mgr); err != nil {
+	if err := l.Setup(withRecorder(mgr, ctrl.Manager.GetEventRecorder)); err != nil {
 		return err
 	}
-	return l.start(mgr)
+	if err := l.campaign(); err != nil {
+		return err
+	}
+	// The test's objects are stored only now, so that they pass the webhooks that Setup has registered.
+	select {
+	case <-l.request(l.ctx, "seed", func(_ gate.Actor, done func()) { l.WhenSeeded(done) }):
+	case <-l.ctx.Done():
+	}
+	return l.start(mgr.Manager)
 }
 
 // start runs a manager until the incarnation ends. The manager's context is cancelled only after it has finished
@@ -138,7 +150,7 @@ func (l *incarnation) actor(ctx context.Context) gate.Actor {
 		return *a
 	}
 	a := l.Gate.Turn.Actor
-	a.Group = max(a.Group, 0)
+	a.Group = max(a.Group, l.firstGroup)
 	return a
 }
 
@@ -150,11 +162,22 @@ func (l *incarnation) post(by gate.Actor, run func()) {
 }
 
 func (l *incarnation) postLocked(by gate.Actor, run func()) {
-	l.Gate.Post(gate.Request{Actor: by, Run: func() {
+	l.Gate.Post(gate.Request{Actor: by, Run: l.unlessDead(run)})
+}
+
+func (l *incarnation) unlessDead(run func()) func() {
+	return func() {
 		if !l.dead {
 			run()
 		}
-	}})
+	}
+}
+
+// inWebhook reports whether the calling goroutine serves a webhook. No other goroutine runs meanwhile.
+func (l *incarnation) inWebhook() bool {
+	l.Gate.Lock()
+	defer l.Gate.Unlock()
+	return l.Gate.InCall
 }
 
 // await has the kernel do something, and blocks until that calls done or the context ends.

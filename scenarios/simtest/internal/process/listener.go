@@ -114,11 +114,18 @@ func (l *listener) push(e informer.Event) {
 }
 
 func (l *listener) wake() {
-	if !l.woken {
-		l.woken = true
-		l.store.cache.Gate.Wake(l.actor, func() { l.wakeup <- struct{}{} })
+	if l.woken {
+		return
+	}
+	l.woken = true
+	if kernel := l.store.cache.kernel; kernel.Shuffling() {
+		kernel.NewTimer(l.wakeNow).Racing().After(0)
+	} else {
+		l.wakeNow()
 	}
 }
+
+func (l *listener) wakeNow() { l.store.cache.Gate.Wake(l.actor, func() { l.wakeup <- struct{}{} }) }
 
 func (l *listener) run() {
 	c := l.store.cache

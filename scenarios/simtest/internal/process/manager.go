@@ -13,7 +13,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	ctrl "sigs.k8s.io/controller-runtime/pkg/manager"
 	metrics "sigs.k8s.io/controller-runtime/pkg/metrics/server"
-	"sigs.k8s.io/controller-runtime/pkg/webhook"
 
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/access"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
@@ -24,17 +23,12 @@ import (
 const fieldManager = "manager"
 
 // Check refuses the options that a simulated manager does not support.
-func Check(o ctrl.Options) error {
-	switch {
-	case o.LeaderElection:
-		return apiserver.Unsupported("ManagerOptions.LeaderElection: a trial runs one manager at a time, so turn it off")
-	case o.NewCache != nil, o.NewClient != nil, o.MapperProvider != nil, o.Cache.NewInformer != nil, o.Client.Cache != nil && o.Client.Cache.Reader != nil:
+func (d *Deployment) Check() error {
+	o := &d.Options
+	if o.NewCache != nil || o.NewClient != nil || o.MapperProvider != nil || o.Cache.NewInformer != nil || o.Client.Cache != nil && o.Client.Cache.Reader != nil {
 		return apiserver.Unsupported("a manager's own NewCache, NewClient, NewInformer, MapperProvider or cache reader: to decorate the client, wrap it in Setup")
-	case o.BaseContext != nil:
-		return apiserver.Unsupported("ManagerOptions.BaseContext, which would be made outside virtual time")
-	default:
-		return nil
 	}
+	return d.checkElection()
 }
 
 // simulatedManager is the real manager, with the parts that would use the network replaced.
@@ -44,7 +38,7 @@ type simulatedManager struct {
 	reader      client.Reader
 }
 
-func (l *incarnation) newManager() (ctrl.Manager, error) {
+func (l *incarnation) newManager() (*simulatedManager, error) {
 	kinds, o := l.Server.Registry, l.Options
 	live := &access.Client{Transport: simulatedTransport{l}, Kinds: kinds, Manager: fieldManager}
 	var shared *sharedCache
@@ -58,11 +52,16 @@ func (l *incarnation) newManager() (ctrl.Manager, error) {
 	// Every incarnation in every trial has controllers of the same names, and a crashed manager stops only when the
 	// trial ends.
 	o.Controller.SkipNameValidation, o.GracefulShutdownTimeout = new(true), new(time.Duration(-1))
+	o.LeaderElection, o.LeaderElectionConfig = false, nil
+	if base := o.BaseContext; base != nil {
+		// Only its values are kept. It may come from outside the bubble, where it could not cancel anything within.
+		o.BaseContext = func() context.Context { return context.WithoutCancel(base()) }
+	}
 	if o.Logger.GetSink() == nil {
 		o.Logger = logr.New(log.NullLogSink{})
 	}
 	mgr, err := ctrl.New(l.config(live), o)
-	return withRecorder(&simulatedManager{Manager: mgr, incarnation: l, reader: live}, ctrl.Manager.GetEventRecorder), err
+	return &simulatedManager{Manager: mgr, incarnation: l, reader: live}, err
 }
 
 func (h *simulatedManager) GetAPIReader() client.Reader { return h.reader }
@@ -75,11 +74,6 @@ func (h *simulatedManager) GetConfig() *rest.Config {
 func (h *simulatedManager) GetHTTPClient() *http.Client {
 	h.incarnation.Guard.ExpectRequests()
 	return h.Manager.GetHTTPClient()
-}
-
-func (h *simulatedManager) GetWebhookServer() webhook.Server {
-	h.incarnation.halt(apiserver.Unsupported("webhooks: leave them out of Setup, and give the objects the defaults that they would set"))
-	return webhook.NewServer(webhook.Options{}) // which is never started
 }
 
 // Add gives each runnable a number, by which its requests are sorted.
@@ -95,8 +89,8 @@ func (h *simulatedManager) Add(r ctrl.Runnable) error {
 		return err
 	}
 	return h.Manager.Add(ctrl.RunnableFunc(func(ctx context.Context) error {
-		if l.ctx.Err() != nil {
-			return nil // it has crashed before its caches were ready
+		if !l.awaitElection(ctx, r) || l.ctx.Err() != nil {
+			return nil // it has crashed before it was elected, or before its caches were ready
 		}
 		defer l.catch("a runnable")
 		return r.Start(withActor(l.Guard.Context(ctx), &actor))

@@ -1,6 +1,7 @@
 package process
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -86,6 +87,10 @@ func (r cacheReader) ready(ctx context.Context, of runtime.Object, namespace str
 		return nil, err
 	}
 	c.Gate.Lock()
+	if c.Gate.InCall {
+		defer c.Gate.Unlock()
+		return c.storeForWebhook(k)
+	}
 	s, started := c.find(k), c.started
 	synced, wanted := s != nil && s.synced.reached(), c.guest.Conn.LastWrite(&k.Kind)
 	behind := r.ownWrites && (!synced || s.informer.Version() < wanted)
@@ -115,24 +120,41 @@ func (r cacheReader) ready(ctx context.Context, of runtime.Object, namespace str
 	return s, err
 }
 
+// storeForWebhook returns a kind's store without waiting. If that has not synced, it returns one that has no
+// informer, and reads the true objects.
+func (c *sharedCache) storeForWebhook(k *apiserver.Kind) (*store, error) {
+	s := c.find(k)
+	if s != nil && s.synced.reached() {
+		return s, nil
+	}
+	direct := newStore(c, k)
+	if s != nil {
+		direct.indexes = s.indexes
+	}
+	return direct, cmp.Or(c.Server.Use(k), direct.authorize())
+}
+
 // read returns copies of what is picked from the cache.
 func (s *store) read(ctx context.Context, key kube.Key, pick picker) []ctrlclient.Object {
 	c := s.cache
 	c.Gate.Lock()
 	defer c.Gate.Unlock()
-	got := pick(s.informer.Cache())
+	got := pick(s.objects())
 	c.kernel.Scanned(len(got))
-	if c.recorder.On() {
+	if c.recorder.On() && !c.Gate.InCall {
 		by, truth := c.actor(ctx), c.guest.Conn.FilterScope(pick(c.Server.Index(&s.kind.Kind)))
 		c.kernel.DiscountEvent()
-		c.postLocked(by, func() {
+		c.Gate.Post(gate.Request{Actor: by, Note: true, Run: c.unlessDead(func() {
 			c.recordContext.BeginReconcile(by.Reconcile)
 			c.recordContext.NoteRead(client.Query{Kind: &s.kind.Kind, Key: key}, record.FromCache, got, truth, s.informer.Lag())
-		})
+		})})
 	}
 	copies := make([]ctrlclient.Object, len(got))
 	for i, o := range got {
 		copies[i] = s.copyOf(o)
+	}
+	if len(copies) > 1 && c.kernel.Shuffling() { // the real cache is a map
+		c.kernel.Shuffled().Shuffle(len(copies), func(i, j int) { copies[i], copies[j] = copies[j], copies[i] })
 	}
 	return copies
 }
@@ -155,7 +177,10 @@ func (s *store) byFields(picked *apiserver.Selection, wanted fields.Requirements
 		}
 	}
 	return func(from *kube.Index) []*kube.Object {
-		cached := s.informer.Cache()
+		cached := new(kube.Index)
+		if s.informer != nil {
+			cached = s.informer.Cache()
+		}
 		var objects []*kube.Object
 		if from == cached {
 			objects = indexes[0].with(wanted[0].Value, cached)

@@ -2,13 +2,16 @@ package process
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/gate"
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/rbac"
 	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/kube/informer"
 )
@@ -49,6 +52,9 @@ func (s *store) start() {
 	} else if s.kind.Housekeeping {
 		c.kernel.Halt(apiserver.Unsupported("watching or caching %ss", s.kind.Name))
 	}
+	if err := s.authorize(); err != nil {
+		c.kernel.Halt(fmt.Errorf("the cache of %s cannot start: %w", s.kind.Name, err))
+	}
 	s.informer = c.guest.Inform(&s.kind.Kind, c.unscoped, s.listed)
 	s.informer.Cached = func(old, now *kube.Object) {
 		for _, x := range s.indexes {
@@ -65,6 +71,26 @@ func (s *store) start() {
 	}
 }
 
+// authorize checks the calls of the manager's informer. The watch of another client is authorized as it is requested.
+func (s *store) authorize() error {
+	if s.cache.Policy == nil || s.cache.unscoped {
+		return nil
+	}
+	namespaces := slices.Sorted(maps.Keys(s.scope.namespaces))
+	if len(namespaces) == 0 || !s.kind.Namespaced {
+		namespaces = []string{metav1.NamespaceAll}
+	}
+	for _, namespace := range namespaces {
+		for _, verb := range []string{"list", "watch"} {
+			request := rbac.Request{Verb: verb, Group: s.kind.Resource.Group, Resource: s.kind.Resource.Resource, Namespace: namespace}
+			if err := s.cache.Policy.Authorize(request); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
 func (s *store) listed() {
 	close(s.synced)
 	s.cache.Gate.Wake(gate.Actor{}, func() {}) // whoever waits on that is now running
@@ -76,6 +102,14 @@ func (s *store) listed() {
 	}
 	s.waiting = nil
 	s.cache.release()
+}
+
+// objects returns what a read of the store finds.
+func (s *store) objects() *kube.Index {
+	if s.informer == nil {
+		return s.cache.Server.Index(&s.kind.Kind)
+	}
+	return s.informer.Cache()
 }
 
 // copyOf returns a new copy of a cached object, as its transform leaves it.

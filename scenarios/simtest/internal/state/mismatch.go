@@ -4,20 +4,42 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
-// Mismatch is one difference between a state and a [Reference]. The zero value means no difference.
+// These name the checks against a [Reference], in the order in which their mismatches are reported.
+const (
+	Converges     = plant.Converges
+	KeepsClaims   = "keeps-claims"
+	KeepsObjects  = "keeps-objects"
+	ReloadsConfig = "reloads-config"
+	CopiesMatch   = "copies-match"
+	Recovers      = "recovers"
+)
+
+// Checks lists them.
+var Checks = []string{Converges, KeepsClaims, KeepsObjects, ReloadsConfig, CopiesMatch, Recovers}
+
+// Mismatch is one difference between a state and a [Reference].
 type Mismatch struct {
-	Text, Kind string
-	// Path is the field that differs, or "" if the number of objects differs.
+	Check, Text string
+	// Rule would allow it.
+	Rule Rule
+	// Path is the field that differs, or "" if the objects themselves do.
 	Path string
+	// Cause is the write that is responsible, if that is known without a search of the recording.
+	Cause sim.Cause
 
 	id identity
 	// have are the state's objects of that identity, and want is how many the reference has.
 	have []*kube.Object
 	want int
 }
+
+// Kind returns the kind of the objects that differ.
+func (m *Mismatch) Kind() string { return m.id.kind }
 
 // MadeBy reports whether a write contributed to the mismatch. before is nil for a create.
 func (m *Mismatch) MadeBy(before, after *kube.Object, gone bool) bool {
@@ -30,6 +52,6 @@ func (m *Mismatch) MadeBy(before, after *kube.Object, gone bool) bool {
 	default:
 		prefix, generated := strings.CutSuffix(m.id.name, "*")
 		named := after.Name == m.id.name || generated && after.GenerateName == prefix
-		return gone && named && after.Kind.Name == m.Kind && after.Namespace == m.id.namespace
+		return gone && named && after.Kind.Name == m.id.kind && after.Namespace == m.id.namespace
 	}
 }

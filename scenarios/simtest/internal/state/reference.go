@@ -1,130 +1,124 @@
 package state
 
 import (
-	"fmt"
+	"maps"
 	"slices"
-	"strings"
 
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
-// Reference is the final state of a fault-free run. It is safe for concurrent use.
-type Reference struct {
-	calm    *objectGroups
-	ignored Rules
-	// nameless are the kinds whose object names the reconciler generates.
-	nameless map[string]bool
+// Allowances are the differences that a test allows.
+type Allowances struct {
+	Ignore Rules
+	// Interchangeable has patterns such as "db-*", for names that differ in a number and may swap roles.
+	Interchangeable []string
 }
 
-// NewReference returns the first of two fault-free states, without the fields that differ between them.
-func NewReference(calm, again State, ignore Rules) *Reference {
-	r := &Reference{ignored: slices.Concat(pathDependent, ignore), nameless: map[string]bool{}}
-	a, b := calm.objectGroups(nil), again.objectGroups(nil)
-	for _, id := range identities(a, b) {
-		if a.groups[id] == nil || b.groups[id] == nil {
-			r.nameless[id.kind] = true
-		}
+// Reference is what some fault-free runs have in common. It is safe for concurrent use.
+type Reference struct {
+	Allowances
+	naming
+	// runs are the fault-free runs. Every second one has another clock. first has the objects of the first.
+	runs  []*State
+	first *objectGroups
+	// given are the rules that hold before any run, and ignored has the varying fields too.
+	given, ignored Rules
+	varying        Rules
+	// uneven are the objects whose number varies.
+	uneven map[identity]bool
+	copies []valueCopy
+	// reloaded are the uses of a ConfigMap or Secret that end on the new version in every run.
+	reloaded map[configUse]bool
+}
+
+// NewReference compares two fault-free runs or more. Those in the odd places must have run at another time.
+func NewReference(runs []*State, allowed Allowances) *Reference {
+	r := &Reference{
+		Allowances: allowed, naming: naming{map[string]bool{}, numberedNames(allowed.Interchangeable)}, runs: runs,
+		given: slices.Concat(pathDependent, allowed.Ignore), uneven: map[identity]bool{}, reloaded: maps.Clone(runs[0].configs.reloaded),
 	}
-	r.calm, b = calm.objectGroups(r.nameless), again.objectGroups(r.nameless)
-	for _, id := range identities(r.calm, b) {
-		if len(r.calm.groups[id]) == len(b.groups[id]) {
-			for _, d := range r.differences(id, b) {
-				r.ignored = append(r.ignored, Rule{id.kind, d.Path})
-			}
+	r.findNameless()
+	ends := r.ends()
+	r.first, r.ignored = ends[0], slices.Clone(r.given)
+	for _, other := range ends[1:] {
+		r.learnFrom(other)
+	}
+	r.copies = r.findCopies(ends)
+	for _, run := range runs {
+		for _, p := range run.configs.outdated() {
+			delete(r.reloaded, p.configUse)
 		}
 	}
 	return r
 }
 
-// Difference describes the first difference between a state and the reference, or returns "".
-func (r *Reference) Difference(s State) string { return r.Mismatch(s).Text }
-
-// Mismatch returns the first mismatch that is found in a state. A nil reference matches every state.
-func (r *Reference) Mismatch(s State) Mismatch {
+// Runs returns the fault-free runs. A nil reference has none.
+func (r *Reference) Runs() []*State {
 	if r == nil {
-		return Mismatch{}
-	}
-	own := s.objectGroups(r.nameless)
-	for _, id := range identities(r.calm, own) {
-		m := Mismatch{Kind: id.kind, id: id, have: own.groups[id], want: len(r.calm.groups[id])}
-		switch have, want := len(m.have), m.want; {
-		case r.ignored.cover(id.kind, ""):
-		case have == 0 && want == 1:
-			m.Text = fmt.Sprintf("%s is missing, but a run without faults ends with it", id)
-		case have == 1 && want == 0:
-			m.Text = fmt.Sprintf("%s is left over, but a run without faults ends without it", id)
-		case have != want:
-			m.Text = fmt.Sprintf("there are %d of %s, but a run without faults ends with %d", have, id, want)
-		default:
-			if all := r.differences(id, own); len(all) > 0 {
-				m.Path = mostInformative(all).Path
-				m.Text = r.describe(id, own, m.Path)
-			}
-		}
-		if m.Text != "" {
-			return m
-		}
-	}
-	return Mismatch{}
-}
-
-// describe says how a group differs at a path, with the values of both runs' Secrets masked.
-func (r *Reference) describe(id identity, own *objectGroups, path string) string {
-	own.server.Mask.Include(&r.calm.server.Mask)
-	have, want := slices.Clone(own.groups[id]), slices.Clone(r.calm.groups[id])
-	for _, group := range [][]*kube.Object{have, want} {
-		for i, o := range group {
-			group[i] = own.server.Masked(o)
-		}
-	}
-	all := r.compare(own, have, want)
-	if len(all) == 0 {
-		return fmt.Sprintf("%s has a copy of a Secret's value in a different form than at the end of a run without faults", id)
-	}
-	d := all[max(slices.IndexFunc(all, func(d apiserver.Difference) bool { return d.Path == path }), 0)]
-	return fmt.Sprintf("%s has %s %s, but a run without faults ends with %s", id, d.Path, d.Own, d.Other)
-}
-
-// mostInformative returns the first difference. If that is in a condition, it returns the field of the condition
-// that explains the most.
-func mostInformative(all []apiserver.Difference) apiserver.Difference {
-	if condition, _, within := strings.Cut(all[0].Path, "]."); within {
-		for _, field := range []string{"status", "reason"} {
-			if i := slices.IndexFunc(all, func(d apiserver.Difference) bool { return d.Path == condition+"]."+field }); i >= 0 {
-				return all[i]
-			}
-		}
-	}
-	return all[0]
-}
-
-// differences compares two groups of one size, each sorted by content.
-func (r *Reference) differences(id identity, own *objectGroups) []apiserver.Difference {
-	if slices.EqualFunc(own.groups[id], r.calm.groups[id], identical) {
 		return nil
 	}
-	return r.compare(own, own.groups[id], r.calm.groups[id])
+	return slices.Clip(r.runs)
 }
 
-func (r *Reference) compare(own *objectGroups, group, calmGroup []*kube.Object) (all []apiserver.Difference) {
-	have, want := r.sorted(own, group), r.sorted(r.calm, calmGroup)
-	for i := range have {
-		all = append(all, have[i].Differences(want[i])...)
+func (r *Reference) ends() []*objectGroups {
+	ends := make([]*objectGroups, len(r.runs))
+	for i, run := range r.runs {
+		ends[i] = run.objectGroups(r.naming)
 	}
-	return all
+	return ends
 }
 
-func (r *Reference) sorted(c *objectGroups, group []*kube.Object) []apiserver.Leaves {
-	fields := make([]apiserver.Leaves, len(group))
-	for i, o := range group {
-		fields[i] = c.comparableFields(o, func(path string) bool { return r.ignored.cover(o.Kind.Name, path) })
-	}
-	slices.SortStableFunc(fields, func(a, b apiserver.Leaves) int {
-		if first := a.Differences(b); len(first) > 0 {
-			return strings.Compare(a[first[0].Path], b[first[0].Path])
+func (r *Reference) findNameless() {
+	ends := r.ends()
+	for _, other := range ends[1:] {
+		for _, id := range identities(ends[0], other) {
+			if ends[0].groups[id] == nil || other.groups[id] == nil {
+				r.nameless[id.kind] = true
+			}
 		}
-		return 0
-	})
-	return fields
+	}
+}
+
+// learnFrom masks whatever differs between another run and the first.
+func (r *Reference) learnFrom(other *objectGroups) {
+	for _, id := range identities(r.first, other) {
+		if len(r.first.groups[id]) != len(other.groups[id]) {
+			r.uneven[id] = true
+			continue
+		}
+		for _, d := range r.differences(id, other) {
+			r.varying, r.ignored = append(r.varying, Rule{id.kind, d.Path}), append(r.ignored, Rule{id.kind, d.Path})
+		}
+	}
+}
+
+// Masked describes what is not compared because it varies between fault-free runs.
+func (r *Reference) Masked() (masked []string) {
+	if r == nil {
+		return nil
+	}
+	for _, rule := range r.varying {
+		masked = append(masked, ruleFor(rule.Kind, rule.Path).String())
+	}
+	for kind := range r.nameless {
+		masked = append(masked, "the name of each "+kind)
+	}
+	for id := range r.uneven {
+		masked = append(masked, "the number of "+id.String())
+	}
+	slices.Sort(masked)
+	return slices.Compact(masked)
+}
+
+// differences compares a state's group with the reference's group of the same size.
+func (r *Reference) differences(id identity, own *objectGroups) []apiserver.Difference {
+	if slices.EqualFunc(own.groups[id], r.first.groups[id], identical) {
+		return nil
+	}
+	return r.compareGroups(own, own.groups[id], r.first.groups[id])
+}
+
+func (r *Reference) compareGroups(own *objectGroups, group, calmGroup []*kube.Object) []apiserver.Difference {
+	return own.comparableFields(group, r.ignored).Differences(r.first.comparableFields(calmGroup, r.ignored))
 }

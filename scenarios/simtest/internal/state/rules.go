@@ -1,12 +1,10 @@
 package state
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
-
-	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
-	"github.com/loopsim/loopsim/sim/kube"
 )
 
 // Rule selects a field and all fields within it. An empty Kind matches any kind, and an empty Path is the whole
@@ -22,6 +20,9 @@ func ParseRule(text string) Rule {
 	return Rule{Path: strings.TrimPrefix(text, ".")}
 }
 
+// String returns the text that [ParseRule] reads.
+func (r Rule) String() string { return strings.Trim(r.Kind+"."+r.Path, ".") }
+
 // Rules pick the fields that comparisons ignore.
 type Rules []Rule
 
@@ -32,26 +33,22 @@ func (rs Rules) cover(kind, path string) bool {
 	})
 }
 
-// Hide reports whether a write changed only ignored fields, or a Lease.
-func (rs Rules) Hide(e kube.Event) bool {
-	kind := e.Object.Kind.Name
-	if kind == "Lease" || rs.cover(kind, "") {
-		return true
+// ruleFor returns the rule to suggest for a path. It covers a whole condition, and a whole list of unnamed items.
+func ruleFor(kind, path string) Rule {
+	if match := wholeItem.FindStringSubmatch(path); match != nil {
+		path = match[1] + match[2]
 	}
-	if e.Type != kube.Modified || !slices.ContainsFunc(rs, func(r Rule) bool { return r.Kind == "" || r.Kind == kind }) {
-		return false
-	}
-	// If no field differs, the write only reordered a list.
-	differences := leaves(e.Object).Differences(leaves(e.Old))
-	return len(differences) > 0 && !slices.ContainsFunc(differences, func(d apiserver.Difference) bool { return !rs.cover(kind, d.Path) })
+	return Rule{kind, path}
 }
+
+var wholeItem = regexp.MustCompile(`^(?:(.*?)\[\d+]|(.*?conditions\[[^]]*]))`)
 
 // pathDependent are the fields that the cluster itself writes, and whose values depend on how a run reached its
 // end.
 var pathDependent = Rules{
 	{"Lease", ""}, {"Pod", "status"}, {"Pod", "spec.nodeName"}, {"Node", "status.conditions"},
 	{"Service", "spec.clusterIP"}, {"Service", "spec.clusterIPs"}, {"Service", "spec.healthCheckNodePort"}, {"Service", "status"},
-	{"PersistentVolumeClaim", "spec.volumeName"}, {"PersistentVolumeClaim", "status.conditions"},
+	{claimKind, "spec.volumeName"}, {claimKind, "status.conditions"}, {claimKind, "metadata.annotations.volume.kubernetes.io/selected-node"},
 	{"Deployment", "metadata.annotations.deployment.kubernetes.io/revision"}, {"Deployment", "status.conditions"},
 	{"StatefulSet", "status.currentRevision"}, {"StatefulSet", "status.updateRevision"}, {"Job", "status"},
 }

@@ -3,7 +3,6 @@ package trial
 import (
 	"slices"
 
-	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/state"
 	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/record"
@@ -11,7 +10,7 @@ import (
 
 // blame records an event for each violation, and links it to the responsible write if there is one. It returns the
 // kind that the first violation has too many or too few objects of, or "".
-func (t *Trial) blame(l *record.Lane, v *Verdict) (kind string) {
+func blame(l *record.Lane, v *Verdict) (kind string) {
 	l.Violations = slices.Clone(l.Violations)
 	for i := range l.Violations {
 		broken := &l.Violations[i]
@@ -20,13 +19,13 @@ func (t *Trial) blame(l *record.Lane, v *Verdict) (kind string) {
 			l.Events = append(l.Events, record.Event{ID: broken.Event, At: broken.At, Type: record.Breach, Actor: record.World, Name: broken.Invariant, Text: broken.Detail})
 		}
 		var counted string
+		mismatch := slices.IndexFunc(v.Mismatches, func(m state.Mismatch) bool { return m.Text == broken.Detail })
 		switch violate := l.Event(broken.Event); {
-		case broken.Invariant == plant.Converges:
-			if m := t.Reference.Mismatch(state.Of(v.Server)); m.Text == broken.Detail {
-				violate.Cause = culprit(l, &m)
-				if m.Path == "" {
-					counted = m.Kind
-				}
+		case mismatch >= 0 && violate.Cause == 0:
+			m := &v.Mismatches[mismatch]
+			violate.Cause = culprit(l, m)
+			if m.Path == "" {
+				counted = m.Kind()
 			}
 		case violate.Cause != 0:
 			for _, e := range l.Batch(l.Event(violate.Cause)) {
@@ -50,7 +49,7 @@ func culprit(l *record.Lane, m *state.Mismatch) (id record.ID) {
 	var suspect bool
 	for i := range l.Events {
 		e := &l.Events[i]
-		if e.Type == record.Read && e.Read.Stale && e.Kind == m.Kind {
+		if e.Type == record.Read && e.Read.Stale && e.Kind == m.Kind() {
 			misled[e.Reconcile] = true
 		}
 		version := l.Version(e.Version)

@@ -1,7 +1,6 @@
 package trial
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -15,8 +14,8 @@ import (
 
 // checker is the state that a world keeps to check its invariants.
 type checker struct {
-	// changed is the last significant change, and first is the first change since changed was cleared.
-	changed, first kube.Event
+	// repeated has the writes that follow the test's last requeue of every key. It is nil until then.
+	repeated []kube.Event
 	// checking names the user's code that the kernel is running, for a panic's message.
 	checking string
 	// checkContext is given to the user's invariants.
@@ -51,11 +50,9 @@ func (w *world) watch() {
 		if len(w.Always) > 0 {
 			check.First(e.At, 0)
 		}
-		if !w.Ignore.Hide(e) {
-			w.changed = e
-			if w.first.Object == nil {
-				w.first = e
-			}
+		w.unread = append(w.unread, e)
+		if w.repeated != nil {
+			w.repeated = append(w.repeated, e)
 		}
 	})
 }
@@ -78,11 +75,11 @@ func (w *world) violated(invariants []Invariant) (violated []record.Violation) {
 // settle runs the trial until nothing is wrong or its time is up, and then records any violations. A problem at an
 // earlier check may still resolve itself.
 func (w *world) settle() error {
-	for until := min(w.NotBefore, w.Until); ; until = min(until+max(w.Quiet/2, (until-w.changed.At)/4), w.Until) {
+	for until := min(w.NotBefore, w.TimeOffset+w.Duration+w.Quiet, w.Until); ; until = min(until+w.Quiet/2, w.Until) {
 		if err := w.advance(until); err != nil {
 			return err
 		}
-		if !w.quiet() && until < w.Until {
+		if until < w.Until && !w.mayEnd(until) {
 			continue
 		}
 		wrong := w.finalViolations()
@@ -98,24 +95,36 @@ func (w *world) settle() error {
 	}
 }
 
-func (w *world) quiet() bool { return w.changed.At <= w.kernel.Now()-w.Quiet }
-
 // finalViolations returns what would be wrong if the trial ended now. Each Event is the cause.
 func (w *world) finalViolations() (wrong []record.Violation) {
+	w.Mismatches, w.Hiding = nil, nil
 	if w.stepsLeft > 0 {
 		step := w.Steps[len(w.Steps)-w.stepsLeft]
 		return []record.Violation{{Invariant: StepsWork, Detail: fmt.Sprintf("the step %q had not ended when the time was up", step.Name)}}
 	}
-	if !w.quiet() && w.checks(plant.GoesQuiet) {
-		wrong = append(wrong, record.Violation{Invariant: plant.GoesQuiet, Detail: "objects are still changing; most recently, " + w.change(w.changed), Event: w.changed.Cause})
+	if w.checks(plant.GoesQuiet) && !w.quiet() {
+		wrong = append(wrong, record.Violation{Invariant: plant.GoesQuiet, Detail: "objects are still changing; most recently, " + w.blameChange(w.changed), Event: w.changed.Cause})
 	}
 	wrong = append(wrong, w.violated(w.Finally)...)
-	if w.checks(plant.Converges) {
-		if detail := cmp.Or(w.process.Unfinished(w.Quiet), w.Reference.Difference(state.Of(w.server))); detail != "" {
-			wrong = append(wrong, record.Violation{Invariant: plant.Converges, Detail: detail})
-		}
+	if detail := w.managers.Unfinished(w.Quiet); detail != "" && w.checks(plant.Converges) {
+		wrong = append(wrong, record.Violation{Invariant: plant.Converges, Detail: detail})
+	}
+	w.Mismatches = w.Compare(w.Reference, w.State, w.fired)
+	for _, m := range w.Mismatches {
+		wrong = append(wrong, record.Violation{Invariant: m.Check, Detail: m.Text, Event: m.Cause})
 	}
 	return wrong
+}
+
+// Compare returns the mismatches of the state in which the trial ended, given the firings of its timeline.
+func (t *Trial) Compare(reference *state.Reference, end *state.State, fired []record.Firing) []state.Mismatch {
+	compare := reference.Compare
+	for i := range t.Timeline {
+		if plant.OnPlant(t.Timeline[i].Action) && fired[i].Hits > 0 {
+			compare = reference.Unrecovered
+		}
+	}
+	return slices.DeleteFunc(compare(end), func(m state.Mismatch) bool { return !t.checks(m.Check) })
 }
 
 // checkIdempotent reconciles every key once more, in a world that is at rest.
@@ -123,20 +132,23 @@ func (w *world) checkIdempotent() error {
 	if !w.checks(Idempotent) || !w.quiet() {
 		return nil
 	}
-	w.first = kube.Event{}
+	w.repeated = []kube.Event{}
 	w.kernel.SetCause(0)
 	w.server.Recorder.EmitCause(record.Event{Type: record.Plant, Actor: record.World, Text: "nothing is changing, so the test queues every key once more"})
-	w.process.RequeueAll()
+	w.managers.RequeueAll()
 	err := w.advance(w.kernel.Now() + w.Quiet/4)
-	if w.first.Object != nil {
-		w.violate(Idempotent, "a repeated reconcile, which should have had nothing to do, changed something: "+w.change(w.first), w.first.Cause)
-		return nil // and if that has started a hot loop, this is the better account of it
+	for i, e := range w.repeated {
+		if w.significant(w.repeated[:i+1]) {
+			w.violate(Idempotent, "a repeated reconcile, which should have had nothing to do, changed something: "+w.blameChange(e), e.Cause)
+			return nil // and if that has started a hot loop, this is the better account of it
+		}
 	}
 	return err
 }
 
-// change describes what a write did.
-func (w *world) change(e kube.Event) string {
+// blameChange describes what a write did, and notes the rules that would hide it.
+func (w *world) blameChange(e kube.Event) string {
+	w.Hiding, _ = w.Ignore.Changed(e)
 	what := state.Name(e.Object)
 	switch e.Type {
 	case kube.Added:

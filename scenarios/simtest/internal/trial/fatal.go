@@ -47,19 +47,21 @@ func (w *world) halted(err error) {
 		w.Stacks = []gate.Goroutine{panicked.Goroutine}
 	case apiserver.IsUnsupported(err):
 		w.violate(Supported, mask(err.Error()), cause)
-	case errors.As(err, new(*sim.LimitError)):
+	case errors.Is(err, sim.ErrInterrupted) && w.checks(plant.GoesQuiet):
 		w.violate(plant.GoesQuiet, w.describeHotLoop(), w.changed.Cause)
+	case errors.Is(err, sim.ErrInterrupted):
+		w.violate(NotStuck, "virtual time hardly advanced: "+w.describeHotLoop(), w.changed.Cause)
 	default:
 		w.violate(Starts, mask(err.Error()), cause)
 	}
 }
 
 func (w *world) describeHotLoop() string {
-	text := fmt.Sprintf("it was stopped after %d reconciles, because it did not settle", w.host.Reconciles)
+	text := fmt.Sprintf("it was stopped after %d reconciles, because it did not settle", w.reconciles())
 	if w.changed.Object != nil && w.changed.At > w.kernel.Now()-w.kernel.Now()/10 {
-		return text + "; most recently, " + w.change(w.changed)
+		return text + "; most recently, " + w.blameChange(w.changed)
 	}
-	if unfinished := w.process.Unfinished(w.Quiet); unfinished != "" {
+	if unfinished := w.managers.Unfinished(w.Quiet); unfinished != "" {
 		return text + "; " + unfinished
 	}
 	return text

@@ -18,8 +18,8 @@ const (
 	stepAction = "step"
 )
 
-// describe returns the Recording of a trial that has ended.
-func (t *Trial) describe(v *Verdict) *record.Recording {
+// Recording returns that of a trial which has a Source, and was not abandoned. Call it once for a verdict.
+func (t *Trial) Recording(v *Verdict) *record.Recording {
 	v.Server.Recorder.Close()
 	source, _ := json.Marshal(t.Source) // a string always encodes
 	r := &record.Recording{
@@ -38,11 +38,12 @@ func (t *Trial) describe(v *Verdict) *record.Recording {
 	}
 	l := &r.Lanes[0]
 	l.Name, l.Type, l.Values, l.Loop = Lane, laneType, []record.Value{record.Value(v.Reconciles)}, record.Loop{Cached: true, Foreign: true}
+	l.Loop.Copies, l.Loop.Elects = t.ProcessNames()[1:], t.Deployments[0].Options.LeaderElection
 	for _, kind := range v.Watched {
 		l.Loop.Watches = append(l.Loop.Watches, kind.Name)
 	}
 	r.Trial.Horizon = lastActivity(l)
-	kind := t.blame(l, v)
+	kind := blame(l, v)
 	v.signals.describe(r, kind)
 	maskRecording(r, v.Server)
 	l.AddProcesses()

@@ -12,14 +12,22 @@ import (
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/gate"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/process"
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/webhooks"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-var errOver = errors.New("the trial is over")
+var (
+	errOver = errors.New("the trial is over")
+	// errStepsEnded halts a trial that ends with its steps.
+	errStepsEnded = errors.New("the last step has ended")
+)
 
-// stepClient is the transport of the test's steps. Its calls take no time, meet no fault, wait out an outage, and
-// come before everything else at their instant. So a step is atomic until it sleeps.
+// webhookRetry is how long a step waits before it repeats a write whose webhook could not be reached.
+const webhookRetry = time.Second
+
+// stepClient is the transport of the test's steps. Its calls take no time, meet no fault, wait out an outage of the
+// API server or a webhook, and come before everything else at their instant. So a step is atomic until it sleeps.
 type stepClient struct {
 	*world
 	// cause is the event of the step that is running.
@@ -34,8 +42,8 @@ func (w *world) startSteps() {
 }
 
 func (k stepClient) run() {
+	// The context outlasts the steps, for any goroutine that one has started.
 	ctx, cancel := context.WithCancel(k.guard.Context(context.Background()))
-	defer cancel()
 	go func() {
 		<-k.gate.Ended()
 		cancel()
@@ -46,7 +54,7 @@ func (k stepClient) run() {
 		case <-time.After(k.Steps[i].At - time.Since(start)):
 		case <-ctx.Done():
 		}
-		if k.await(func() { k.begin(i) }) != nil {
+		if k.await("begin", func() { k.begin(i) }) != nil {
 			return
 		}
 		k.runStep(ctx, &k.Steps[i], c)
@@ -56,6 +64,7 @@ func (k stepClient) run() {
 func (k stepClient) begin(i int) {
 	number := len(k.Timeline) + i
 	k.Firings[number] = record.Firing{Count: 1, Hits: 1, First: record.Time(k.kernel.Now())}
+	k.State.BeginStep()
 	k.kernel.SetCause(0)
 	*k.cause = k.server.Recorder.EmitCause(record.Event{Type: record.Action, Actor: record.World, Entry: number + 1, Name: stepAction, Text: k.Steps[i].Name})
 }
@@ -67,22 +76,26 @@ func (k stepClient) runStep(ctx context.Context, step *Step, c client.Client) {
 		if r := recover(); r != nil {
 			err = process.Recovered(fmt.Sprintf("the step %q", step.Name), r)
 		}
-		_ = k.await(func() { // if the trial is over, it has been judged without this
+		_ = k.await("end", func() { // if the trial is over, it has been judged without this
 			k.stepsLeft--
 			if err != nil {
 				k.kernel.Halt(err)
+			} else if k.stepsLeft == 0 && k.EndsWithSteps {
+				k.kernel.Halt(errStepsEnded)
 			}
 		})
 	}()
-	if err = step.Do(ctx, c); err != nil {
+	err = step.Do(ctx, c)
+	if err != nil && !errors.As(err, new(*process.PanicError)) {
 		err = &fatalError{StepsWork, fmt.Sprintf("the step %q failed: %v", step.Name, err)}
 	}
 }
 
-func (k stepClient) await(run func()) error {
+// await has the kernel do something. The name orders the requests of goroutines that a step has started.
+func (k stepClient) await(name string, run func()) error {
 	actor, finished := gate.Actor{Group: -1}, make(chan struct{})
 	k.gate.Lock()
-	k.gate.Post(gate.Request{Actor: actor, Blocking: "step", Run: func() {
+	k.gate.Post(gate.Request{Actor: actor, Blocking: name, Run: func() {
 		k.kernel.SetCause(*k.cause)
 		k.server.WhenUp(func() {
 			run()
@@ -99,13 +112,29 @@ func (k stepClient) await(run func()) error {
 }
 
 func (k stepClient) Do(_ context.Context, call access.Call) (objects []client.Object, err error) {
-	if over := k.await(func() { objects, err = access.Commit(k.server, record.User, call) }); over != nil {
-		return nil, over
+	commit := func() { objects, err = access.Commit(k.server, record.User, call) }
+	if k.over.Load() && gate.CurrentBubble() == "" { // a test's clean-up, which must not touch the bubble's channels
+		k.gate.Lock()
+		defer k.gate.Unlock()
+		commit()
+		return objects, err
 	}
-	return objects, err
+	for {
+		if over := k.await(call.Kind.Name+" "+call.Key.Namespace+" "+call.Key.Name, commit); over != nil {
+			return nil, over
+		}
+		if err == nil || !webhooks.IsFailedCall(err) {
+			return objects, err
+		}
+		time.Sleep(webhookRetry)
+	}
 }
 
-func (k stepClient) Unsupported(err error) { _ = k.await(func() { k.kernel.Halt(err) }) }
+func (k stepClient) Unsupported(err error) {
+	if !k.over.Load() {
+		_ = k.await("unsupported", func() { k.kernel.Halt(err) })
+	}
+}
 
 // stateReader is the transport of the invariants, and of a test that reads the final objects. Use it only on the
 // kernel's goroutine, or after that has ended.

@@ -2,40 +2,62 @@ package trial
 
 import (
 	"context"
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/loopsim/loopsim/scenarios/lab"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/gate"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/guard"
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/process"
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/rbac"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/state"
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/webhooks"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Plan is what all the trials of a test share. It never changes.
+// Plan is what all the trials of a test share.
 type Plan struct {
-	Name    string
-	Kinds   *apiserver.Registry
-	Setup   func(manager.Manager) error
-	Options manager.Options
-	Objects []client.Object
+	Name  string
+	Kinds *apiserver.Registry
+	// Deployments has the scenario's own manager first.
+	Deployments []process.Deployment
+	// Policy may be nil. It also notes the rules that the trials use.
+	Policy   *rbac.Policy
+	Webhooks []webhooks.Webhook
+	Objects  []client.Object
 	// Steps are in order of time.
 	Steps           []Step
 	Always, Finally []Invariant
 	// Skip names the built-in invariants that are not checked.
-	Skip   []string
-	Ignore state.Rules
+	Skip []string
+	state.Allowances
+	// EndsWithSteps ends a trial as soon as its last step has ended.
+	EndsWithSteps bool
 	// Before is called before each trial. It may be nil.
 	Before func()
 	// Quiet is how long nothing must change before the world counts as settled.
 	Quiet time.Duration
 	// Patience is how much real time may pass before a trial counts as stuck.
 	Patience time.Duration
+
+	// usesDNS is set once a trial has looked a name up.
+	usesDNS atomic.Bool
+}
+
+// ProcessNames returns the name of each copy of each deployment.
+func (p *Plan) ProcessNames() (names []string) {
+	for i := range p.Deployments {
+		names = append(names, p.Deployments[i].Names()...)
+	}
+	return names
 }
 
 // Step is something that a person does.
@@ -79,8 +101,16 @@ type Verdict struct {
 	// Stacks are the stack traces of the goroutines that panicked, are stuck, were leaked, or tried to reach a real
 	// cluster.
 	Stacks []gate.Goroutine
-	// Recording is nil unless it was asked for, and the trial ended.
-	Recording *record.Recording
+	// State is nil if Server is.
+	State *state.State
+	// Mismatches are the ways in which the trial ended unlike its reference.
+	Mismatches []state.Mismatch
+	// Hiding are the rules that would hide the changes for which goes-quiet or idempotent is broken.
+	Hiding state.Rules
+	// StandingError is the last error of a reconciler that did not recover, or "".
+	StandingError string
+	// Warnings are about what the trial did, and are no failure.
+	Warnings []string
 
 	signals *signals
 }
@@ -88,6 +118,11 @@ type Verdict struct {
 // TriedRealCluster reports whether the trial was abandoned because it tried to reach a real cluster.
 func (v *Verdict) TriedRealCluster() bool {
 	return v.Server == nil && v.Violations[0].Invariant == Supported
+}
+
+// Differs reports whether the trial's first violation is a mismatch with its reference.
+func (v *Verdict) Differs() bool {
+	return slices.ContainsFunc(v.Mismatches, func(m state.Mismatch) bool { return m.Text == v.Violations[0].Detail })
 }
 
 // Used returns the kinds that the trial has.
@@ -98,6 +133,10 @@ func (v *Verdict) Used() []*apiserver.Kind {
 	return v.Server.Used()
 }
 
+// dns is held by each trial that is known to look names up. Package net lets lookups of one name share an answer,
+// and passing that from one bubble to another would end the process.
+var dns sync.Mutex
+
 // Run runs the trial. It must not be called within a synctest bubble.
 func (t *Trial) Run() *Verdict {
 	restore, err := guard.HideCluster()
@@ -105,11 +144,20 @@ func (t *Trial) Run() *Verdict {
 		return t.abandoned(Supported, err.Error(), 0, nil)
 	}
 	defer restore()
+	guard.PrepareResolver()
+	if t.usesDNS.Load() {
+		dns.Lock()
+		defer dns.Unlock()
+	}
 	v, g, reached := new(Verdict), new(guard.Guard), new(progress)
 	trouble := gate.Run(t.Patience, func(b *gate.Bubble) { newWorld(t, v, b, g, reached).run() })
 	stuck := trouble != nil && trouble.Stuck
 	if !stuck { // the goroutines of a stuck trial may still run
 		g.Leave()
+	}
+	if name := g.LookedUp(); name != "" && !stuck {
+		t.usesDNS.Store(true)
+		v.Warnings = append(v.Warnings, fmt.Sprintf("the DNS name %s was looked up, and does not exist in a trial", v.Server.Mask.Text(name)))
 	}
 	switch refusal := g.Refusal(); {
 	case refusal != nil:
@@ -120,8 +168,5 @@ func (t *Trial) Run() *Verdict {
 		v.Violations, v.Stacks = append(v.Violations, leak(trouble.Goroutines, v.End)), trouble.Goroutines
 	}
 	t.maskInvariants(v)
-	if t.Source != "" {
-		v.Recording = t.describe(v)
-	}
 	return v
 }

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -17,6 +19,7 @@ import (
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/guard"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/loops"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/process"
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/state"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/kube/manager"
@@ -28,9 +31,6 @@ const (
 	Lane = "reconciler"
 	// shutdownTime is how long goroutines have to exit after the manager's context is cancelled.
 	shutdownTime = 10 * time.Minute
-	// A trial's event limit is a base, plus an allowance for each object that it is given. That is several times
-	// enough for one reconcile a second for half an hour, and stops a hot loop within a second or two.
-	eventsAtLeast, eventsEach = 100_000, 20_000
 )
 
 var kubectl = apiserver.Author{Name: record.User, Manager: "kubectl"}
@@ -45,8 +45,8 @@ type world struct {
 	gate     *gate.Gate
 	guard    *guard.Guard
 	server   *apiserver.Server
-	process  *process.Process
-	host     *manager.Host
+	managers *process.Cluster
+	group    *manager.Group
 	timeline lab.Timeline
 	// fired is filled in by the timeline.
 	fired []record.Firing
@@ -54,7 +54,13 @@ type world struct {
 	// disturbed means that a fault has fired. stepsLeft counts the steps that have not ended.
 	disturbed bool
 	stepsLeft int
+	// seeded means that the test's objects are stored. afterSeed are called when they are.
+	seeded    bool
+	afterSeed []func()
+	// over is set when the kernel has stopped.
+	over atomic.Bool
 	checker
+	activity
 }
 
 func newWorld(t *Trial, v *Verdict, b *gate.Bubble, g *guard.Guard, reached *progress) *world {
@@ -62,13 +68,14 @@ func newWorld(t *Trial, v *Verdict, b *gate.Bubble, g *guard.Guard, reached *pro
 	w.gate = b.Open(w.kernel)
 	g.Enter(w.abort)
 	w.checkContext = g.Context(context.Background())
-	w.kernel.SetLimit(eventsAtLeast + eventsEach*(len(t.Objects)+len(t.Steps)))
+	w.kernel.SetInterrupt(w.runsAway)
 	var recorder *record.Recorder
 	if t.Source != "" {
 		recorder = record.NewRecorder(w.kernel, &v.Lane, record.Brief, t.Until, len(declared))
 	}
 	w.server = apiserver.New(kube.NewServer(w.kernel, recorder, t.API), t.Kinds)
 	w.signals, v.Server = newSignals(w.server, &v.Lane), w.server
+	v.State = state.Observe(w.server)
 	w.Firings = make([]record.Firing, len(t.Timeline)+len(t.Steps))
 	return w
 }
@@ -92,23 +99,42 @@ func (w *world) end(err error) {
 	if errors.Is(err, process.ErrGoexit) {
 		err = &fatalError{NoPanic, cmp.Or(w.checking, "a function of the test") + " " + err.Error()}
 	}
-	if err != nil {
+	if err != nil && !errors.Is(err, errStepsEnded) {
 		w.halted(err)
 	}
 	w.End = record.Time(w.kernel.Now())
 	copy(w.Firings, w.fired)
-	if w.host != nil {
-		w.Reconciles, w.Written = w.host.Reconciles, w.host.Conn.Stats.Writes
-		for _, inf := range w.host.Informers(nil) {
-			if !slices.Contains(w.Watched, inf.Kind) {
-				w.Watched = append(w.Watched, inf.Kind)
-			}
-		}
-		w.process.Stop()
+	if w.group != nil {
+		w.sumUp()
+		w.managers.Stop()
 	}
 	w.kernel.Close()
+	w.server.Admission = nil
+	w.over.Store(true)
 	w.gate.Close()
 	time.Sleep(shutdownTime)
+}
+
+// sumUp fills in what the verdict says of the managers.
+func (w *world) sumUp() {
+	w.Reconciles = w.reconciles()
+	w.Written = w.group.Sum(func(h *manager.Host) int { return h.Conn.Stats.Writes })
+	for _, inf := range w.group.Informers(nil) {
+		if !slices.Contains(w.Watched, inf.Kind) {
+			w.Watched = append(w.Watched, inf.Kind)
+		}
+	}
+	w.StandingError = w.managers.StandingError()
+	if err := w.managers.Forbidden; err != nil {
+		w.Warnings = append(w.Warnings, "RBAC refused a call: "+err.Error())
+	}
+	for _, rule := range w.heartbeats {
+		w.Warnings = append(w.Warnings, fmt.Sprintf("%s is a timestamp that is written again and again, which does not count as a change", rule))
+	}
+}
+
+func (w *world) reconciles() int {
+	return w.group.Sum(func(h *manager.Host) int { return h.Reconciles })
 }
 
 func (w *world) simulate() (err error) {
@@ -148,14 +174,44 @@ func (w *world) build() error {
 	w.server.CollectGarbage()
 	cluster := loops.Start(w.server, w.Nodes)
 	w.watch()
-	if err := w.seed(); err != nil {
-		return err
+	for _, obj := range w.Objects { // Setup may fail with a Secret's value in its error, before that is stored
+		k, _ := w.Kinds.Of(obj) // each has been checked
+		w.server.NoteSent(k, obj)
 	}
-	w.process = &process.Process{Gate: w.gate, Guard: w.guard, Server: w.server, Setup: w.Setup, Options: w.Options, Exited: w.exited}
-	group := manager.Launch(w.server.Server, Lane, "controller", new(manager.Config), func(string) manager.Observer { return observer{w} }, w.process.Boot)
-	w.host = group.Hosts[0]
-	w.timeline = lab.Timeline{Stage: plant.Stage{Server: w.server.Server, Plant: cluster, Subject: group}, End: w.Duration, Acting: func() { w.disturbed = true }}
+	w.managers = &process.Cluster{
+		Gate: w.gate, Guard: w.guard, Server: w.server, Policy: w.Policy, Webhooks: &process.Webhooks{Configured: w.Webhooks},
+		Seed: w.seedOnce, WhenSeeded: w.whenSeeded, Exited: w.exited,
+	}
+	w.managers.Connect()
+	w.group = w.managers.Launch(w.Deployments, func(string) manager.Observer { return observer{w} })
+	w.kernel.NewTimer(w.seedOnce).Last(w.kernel.Now(), 0)
+	w.timeline = lab.Timeline{Stage: plant.Stage{Server: w.server.Server, Plant: cluster, Subject: w.group}, End: w.Duration, Acting: func() { w.disturbed = true }}
 	return nil
+}
+
+// seedOnce stores the test's objects when every Setup has ended or blocked, or sooner if one calls the API server.
+func (w *world) seedOnce() {
+	if w.seeded {
+		return
+	}
+	w.seeded = true
+	cause := w.kernel.Cause()
+	w.kernel.SetCause(0)
+	if err := w.seed(); err != nil {
+		w.kernel.Halt(err)
+	}
+	w.kernel.SetCause(cause)
+	for _, run := range w.afterSeed {
+		run()
+	}
+}
+
+func (w *world) whenSeeded(run func()) {
+	if w.seeded {
+		run()
+	} else {
+		w.afterSeed = append(w.afterSeed, run)
+	}
 }
 
 // advanceCounters advances the clock, the UIDs and the resourceVersions, so that a second fault-free run differs
