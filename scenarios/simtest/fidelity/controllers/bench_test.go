@@ -124,7 +124,7 @@ func serverWork(b *testing.B, server *cluster.Cluster, parents int) (reconciles 
 // simtestWork leaves out the last round of passes that checks idempotence, which would count as reconciles and do no work.
 func simtestWork(b *testing.B, parents int) func() (reconciles int) {
 	b.Helper()
-	s := simtest.Scenario{Scheme: pool.Scheme, Setup: worker.Setup, APIOnly: true, Skip: []string{simtest.Idempotent}}
+	s := simtest.Scenario{Scheme: pool.Scheme, CRDs: []string{pool.Definition}, Setup: worker.Setup, APIOnly: true, Skip: []string{simtest.Idempotent}}
 	for i := range parents {
 		s.Objects = append(s.Objects, poolOf(metav1.NamespaceDefault, "p"+strconv.Itoa(i), children))
 	}

@@ -170,4 +170,4 @@ func checkTranscript(t *testing.T, name, got string) {
 }
 
 // stories need an API server and no controllers.
-var stories = []string{"pods", "workloads", "jobs", "services", "claims", "others", "custom"}
+var stories = []string{"pods", "workloads", "jobs", "services", "claims", "others", "custom", "mistakes", "schema"}

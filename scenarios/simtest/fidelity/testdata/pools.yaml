@@ -16,9 +16,11 @@ spec:
           properties:
             spec:
               type: object
+              required: [replicas]
+              x-kubernetes-validations: [{rule: '!has(self.spares) || self.replicas + self.spares <= 1000'}]
               properties:
-                replicas: {type: integer}
-                spares: {type: integer}
+                replicas: {type: integer, minimum: 0}
+                spares: {type: integer, minimum: 0}
             status:
               type: object
               properties:

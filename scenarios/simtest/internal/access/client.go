@@ -21,7 +21,7 @@ type Call struct {
 	Key kube.Key
 	// Namespace is that of the object or the collection. It is empty for all namespaces.
 	Namespace string
-	// Subresource is "status", "scale", "eviction", or empty.
+	// Subresource is "status", "scale", "eviction", or empty. The Verb of an eviction is a delete.
 	Subresource string
 	// Collection marks a list, and a delete of a collection. SelectedName is set if its field selector names one object.
 	Collection   bool

@@ -3,7 +3,6 @@ package access
 import (
 	"context"
 	"errors"
-	"slices"
 	"strconv"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -42,13 +41,8 @@ func (c *Client) get(ctx context.Context, name client.ObjectKey, obj client.Obje
 		return err
 	}
 	got, err := c.do(ctx, Call{Verb: kube.VerbGet, Kind: k, Key: key, Namespace: key.Namespace, Subresource: subresource, Commit: func(s *apiserver.Server, _ string) ([]*kube.Object, error) {
-		if err := s.Use(k); err != nil {
-			return nil, err
-		}
-		if o := s.Get(&k.Kind, key); o != nil {
-			return []*kube.Object{o}, nil
-		}
-		return nil, nil // the call has succeeded in finding nothing
+		o, err := s.Find(k, key)
+		return found(o), err // a call can succeed in finding nothing
 	}})
 	if err != nil {
 		return err
@@ -57,6 +51,13 @@ func (c *Client) get(ctx context.Context, name client.ObjectKey, obj client.Obje
 		return k.StatusError(kube.ErrNotFound, key.Name)
 	}
 	return k.Fill(obj, got[0], false)
+}
+
+func found(o *kube.Object) []*kube.Object {
+	if o == nil {
+		return nil
+	}
+	return []*kube.Object{o}
 }
 
 // List implements [client.Reader]. Unlike on a real server, each page shows the objects as they are when it is
@@ -75,27 +76,26 @@ func (c *Client) List(ctx context.Context, list client.ObjectList, opts ...clien
 	if err != nil {
 		return err
 	}
-	var page metav1.ListMeta
+	paged, err := newPage(raw, picked)
+	if err != nil {
+		return k.StatusError(err, "")
+	}
 	call := collectionCall(kube.VerbList, k, picked)
 	call.Commit = func(s *apiserver.Server, _ string) ([]*kube.Object, error) {
-		page.ResourceVersion = strconv.FormatInt(s.Version(), 10)
-		objects := picked.From(s.Index(&k.Kind))
-		token := func(o *kube.Object) string { return o.Namespace + " " + o.Name }
-		if raw.Continue != "" {
-			objects = slices.DeleteFunc(objects, func(o *kube.Object) bool { return token(o) <= raw.Continue })
+		stored := s.Storage(k)
+		if err := s.Use(stored); err != nil {
+			return nil, err
 		}
-		if raw.Limit > 0 && int64(len(objects)) > raw.Limit {
-			objects = objects[:raw.Limit]
-			page.Continue = token(objects[len(objects)-1])
-		}
-		return objects, s.Use(k)
+		paged.ResourceVersion = strconv.FormatInt(s.Version(), 10)
+		return paged.cut(picked.From(s.Index(&stored.Kind))), nil
 	}
 	got, err := c.do(ctx, call)
 	if err != nil {
 		return err
 	}
-	list.SetResourceVersion(page.ResourceVersion)
-	list.SetContinue(page.Continue)
+	list.SetResourceVersion(paged.ResourceVersion)
+	list.SetContinue(paged.Continue)
+	list.SetRemainingItemCount(paged.RemainingItemCount)
 	return k.FillList(list, got, false)
 }
 
@@ -114,5 +114,6 @@ func Selection(k *apiserver.Kind, namespace string, raw *metav1.ListOptions) (s 
 	if err != nil {
 		return s, k.StatusError(apiserver.Refuse(apiserver.ErrBadRequest, err.Error()), "")
 	}
-	return s, k.StatusError(k.CheckFields(s.Fields), "")
+	s.Fields, err = k.StoredFields(s.Fields)
+	return s, k.StatusError(err, "")
 }

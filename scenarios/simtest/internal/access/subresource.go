@@ -1,8 +1,10 @@
 package access
 
 import (
+	"cmp"
 	"context"
 
+	policyv1 "k8s.io/api/policy/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -13,8 +15,13 @@ import (
 // Status implements [client.StatusClient].
 func (c *Client) Status() client.SubResourceWriter { return c.SubResource("status") }
 
-// SubResource implements [client.Client]. Only the status subresource is supported.
-func (c *Client) SubResource(name string) client.SubResourceClient { return subresource{c, name} }
+// SubResource implements [client.Client]. The status, scale and eviction subresources are supported.
+func (c *Client) SubResource(name string) client.SubResourceClient {
+	if name == "scale" {
+		return scaleClient{subresource{c, name}}
+	}
+	return subresource{c, name}
+}
 
 type subresource struct {
 	client *Client
@@ -35,8 +42,45 @@ func (s subresource) Get(ctx context.Context, obj, into client.Object, _ ...clie
 	return s.client.get(ctx, client.ObjectKeyFromObject(obj), into, s.name)
 }
 
-func (s subresource) Create(context.Context, client.Object, client.Object, ...client.SubResourceCreateOption) error {
-	return s.check("create", false)
+func (s subresource) Create(ctx context.Context, obj, body client.Object, opts ...client.SubResourceCreateOption) error {
+	if s.name != "eviction" {
+		return s.check("create", false)
+	}
+	k, key, err := s.client.locate(obj)
+	if err != nil {
+		return err
+	}
+	eviction := new(policyv1.Eviction)
+	if err := s.decodeBody(body, key, eviction); err != nil {
+		return k.StatusError(err, key.Name)
+	}
+	o := new(client.SubResourceCreateOptions).ApplyOptions(opts)
+	_, err = s.client.send(ctx, write{s.call(kube.VerbDelete, k, key), o.FieldManager, o.DryRun, func(server *apiserver.Server, by apiserver.Author) (*kube.Object, error) {
+		return server.Evict(by, k, key, eviction)
+	}})
+	return err
+}
+
+func (s subresource) call(verb kube.Verb, k *apiserver.Kind, key kube.Key) Call {
+	return Call{Verb: verb, Kind: k, Key: key, Namespace: key.Namespace, Subresource: s.name}
+}
+
+// decodeBody reads the body of a request into the subresource's own type. It has the object's name unless it has another.
+func (s subresource) decodeBody(body client.Object, of kube.Key, into client.Object) error {
+	want := s.client.Kinds.BuiltIn(into)
+	got, err := s.client.GroupVersionKindFor(body)
+	if err != nil {
+		return err
+	}
+	if got.Kind != want.Name {
+		return apiserver.Refuse(apiserver.ErrBadRequest, "the body is a "+got.Kind+", and this subresource takes a "+want.Name)
+	}
+	own, err := want.Decode(body)
+	if err != nil {
+		return err
+	}
+	own.SetName(cmp.Or(own.GetName(), of.Name))
+	return want.Fill(into, own, false)
 }
 
 func (s subresource) Update(ctx context.Context, obj client.Object, opts ...client.SubResourceUpdateOption) error {

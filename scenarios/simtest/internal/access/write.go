@@ -3,8 +3,8 @@ package access
 import (
 	"cmp"
 	"context"
-	"errors"
 
+	authorizationv1 "k8s.io/api/authorization/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -40,10 +40,7 @@ func (c *Client) send(ctx context.Context, w write) (client.Object, error) {
 	commit, author := w.commit, apiserver.Author{Manager: cmp.Or(w.manager, c.Manager), DryRun: len(w.dryRun) > 0}
 	w.Commit = func(s *apiserver.Server, by string) ([]*kube.Object, error) {
 		o, err := commit(s, apiserver.Author{Name: by, Manager: author.Manager, DryRun: author.DryRun})
-		if o == nil {
-			return nil, err
-		}
-		return []*kube.Object{o}, err
+		return found(o), err
 	}
 	got, err := c.do(ctx, w.Call)
 	if len(got) == 0 {
@@ -92,6 +89,14 @@ func (c *Client) Create(ctx context.Context, obj client.Object, opts ...client.C
 		return k.StatusError(err, obj.GetName())
 	}
 	key := k.Key(obj.GetNamespace(), cmp.Or(obj.GetName(), obj.GetGenerateName()))
+	if review, is := own.(*authorizationv1.SelfSubjectAccessReview); is {
+		if _, err := c.send(ctx, write{objectCall(kube.VerbCreate, k, key, kube.Main, nil), o.FieldManager, o.DryRun, func(s *apiserver.Server, by apiserver.Author) (*kube.Object, error) {
+			return nil, s.ReviewAccess(by, review)
+		}}); err != nil {
+			return err
+		}
+		return k.Fill(obj, review, false)
+	}
 	return c.sendInto(ctx, obj, write{objectCall(kube.VerbCreate, k, key, kube.Main, own), o.FieldManager, o.DryRun, func(s *apiserver.Server, by apiserver.Author) (*kube.Object, error) {
 		return s.Create(by, k, own)
 	}})
@@ -111,7 +116,9 @@ func (c *Client) update(ctx context.Context, obj client.Object, o *client.Update
 	if err != nil {
 		return k.StatusError(err, key.Name)
 	}
-	return c.sendInto(ctx, obj, write{objectCall(kube.VerbUpdate, k, key, part, own), o.FieldManager, o.DryRun, func(s *apiserver.Server, by apiserver.Author) (*kube.Object, error) {
+	call := objectCall(kube.VerbUpdate, k, key, part, own)
+	call.Upsert = k.CreatesOnUpdate && part == kube.Main
+	return c.sendInto(ctx, obj, write{call, o.FieldManager, o.DryRun, func(s *apiserver.Server, by apiserver.Author) (*kube.Object, error) {
 		return s.Update(by, k, own, part)
 	}})
 }
@@ -136,6 +143,9 @@ func (c *Client) DeleteAllOf(ctx context.Context, obj client.Object, opts ...cli
 		return err
 	}
 	options := new(client.DeleteAllOfOptions).ApplyOptions(opts)
+	if !k.DeletesCollections() {
+		return k.StatusError(apiserver.Refuse(apiserver.ErrMethodNotAllowed, "delete each one by name"), "")
+	}
 	if k.Namespaced && options.Namespace == "" {
 		return k.StatusError(apiserver.Refuse(apiserver.ErrMethodNotAllowed, "a collection is deleted in one namespace"), "")
 	}
@@ -144,14 +154,8 @@ func (c *Client) DeleteAllOf(ctx context.Context, obj client.Object, opts ...cli
 		return err
 	}
 	o := options.AsDeleteOptions().DeepCopy()
-	_, err = c.send(ctx, write{collectionCall(kube.VerbDelete, k, picked), "", o.DryRun, func(s *apiserver.Server, by apiserver.Author) (last *kube.Object, err error) {
-		for _, each := range picked.From(s.Index(&k.Kind)) {
-			last, err = s.Delete(by, k, each.Key, o)
-			if err != nil && !errors.Is(err, kube.ErrNotFound) {
-				return nil, err
-			}
-		}
-		return last, nil
+	_, err = c.send(ctx, write{collectionCall(kube.VerbDelete, k, picked), "", o.DryRun, func(s *apiserver.Server, by apiserver.Author) (*kube.Object, error) {
+		return s.DeleteCollection(by, k, picked, o)
 	}})
 	return err
 }

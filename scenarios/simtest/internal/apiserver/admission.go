@@ -36,12 +36,16 @@ func (s *Server) hasWebhooks(k *Kind, operation admissionv1.Operation, subresour
 	return s.Admission != nil && s.Admission.Concerns(k, operation, subresource)
 }
 
+func operationOn(current *kube.Object) admissionv1.Operation {
+	if current == nil {
+		return admissionv1.Create
+	}
+	return admissionv1.Update
+}
+
 // admissionRequest returns the request for a write, or nil if no webhook takes it. It lacks its Object.
 func (s *Server) admissionRequest(w write, key kube.Key, current *kube.Object) *AdmissionRequest {
-	operation := admissionv1.Update
-	if current == nil {
-		operation = admissionv1.Create
-	}
+	operation := operationOn(current)
 	// Webhooks have seen a write through the scale subresource already, as a Scale.
 	if w.scale || w.part == kube.Binding || !s.hasWebhooks(w.kind, operation, w.subresource()) {
 		return nil
@@ -51,13 +55,6 @@ func (s *Server) admissionRequest(w write, key kube.Key, current *kube.Object) *
 		r.Old = s.document(current)
 	}
 	return r
-}
-
-// document is like [Server.Object], with the apiVersion and kind.
-func (s *Server) document(o *kube.Object) client.Object {
-	obj := s.Object(o)
-	obj.GetObjectKind().SetGroupVersionKind(KindOf(o).GVK)
-	return obj
 }
 
 // callWebhooks passes a request to one of the two phases of admission.

@@ -6,137 +6,159 @@ import (
 	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	kjson "k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apimachinery/pkg/util/yaml"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
-// maxPendingWrites is how many writes fieldOwners holds before it processes them, to bound its memory.
-const maxPendingWrites = 256
-
-// fieldOwners tracks which manager owns which fields of an object. That costs more than all the rest of a write,
-// and only server-side apply needs it. So until the first apply, the writes are only saved.
-type fieldOwners struct {
-	entries []metav1.ManagedFieldsEntry
-	unread  []entry
-	applied bool
+// settledApply is an apply that has succeeded, and the object that it left.
+type settledApply struct {
+	manager string
+	intent  digest
+	result  *kube.Object
 }
 
-type entry struct {
-	manager       string
-	before, after *kube.Object
-	part          kube.Part
-}
-
-func (l *fieldOwners) copyEntries() []metav1.ManagedFieldsEntry {
-	copied := make([]metav1.ManagedFieldsEntry, len(l.entries))
-	for i := range l.entries {
-		l.entries[i].DeepCopyInto(&copied[i])
-	}
-	return copied
-}
-
-func (s *Server) ownersOf(of *kube.Object) *fieldOwners {
-	l := s.fieldOwners[of.UID]
-	if l == nil {
-		l = new(fieldOwners)
-		s.fieldOwners[of.UID] = l
-	}
-	return l
-}
-
-// trackWrite records a write that is not an apply.
-func (s *Server) trackWrite(manager string, before, after *kube.Object, part kube.Part) error {
-	if s.Get(after.Kind, after.Key) == nil { // that write was its last
-		return nil
-	}
-	l := s.ownersOf(after)
-	l.unread = append(l.unread, entry{manager, before, after, part})
-	if l.applied || len(l.unread) >= maxPendingWrites {
-		return l.catchUp()
-	}
-	return nil
-}
-
-func (l *fieldOwners) catchUp() error {
-	for _, e := range l.unread {
-		k := KindOf(e.after)
-		managers, err := k.fieldManagers()
-		before, beforeErr := k.unstructured(e.before, l.entries)
-		after, afterErr := k.unstructured(e.after, nil)
-		if err = errors.Join(err, beforeErr, afterErr); err != nil {
-			return err
-		}
-		l.entries = managers[subresource(e.part)].UpdateNoErrors(before, after, e.manager).(metav1.Object).GetManagedFields()
-	}
-	l.unread = nil
-	return nil
-}
-
-func subresource(part kube.Part) int {
+func (l *fieldOwners) settledFor(part kube.Part) *settledApply {
 	if part == kube.Status {
-		return 1
+		return &l.settled[1]
 	}
-	return 0
+	return &l.settled[0]
 }
 
-// unstructured returns a stored object, or an empty one for nil, as the field manager takes it.
-func (k *Kind) unstructured(o *kube.Object, entries []metav1.ManagedFieldsEntry) (*unstructured.Unstructured, error) {
-	u := new(unstructured.Unstructured)
-	u.SetGroupVersionKind(k.GVK)
-	if o == nil {
-		return u, nil
+// unsettle forgets the applies that would have work to do after a write.
+func (l *fieldOwners) unsettle(part kube.Part, before, after *kube.Object) {
+	*l.settledFor(part) = settledApply{}
+	if l.applied && (before == nil || !sameMetadata(before, after)) {
+		clear(l.settled[:])
 	}
-	err := k.Fill(u, withoutManagedFields(o), true)
-	u.SetManagedFields(entries)
-	if k.HasStatus && o.Body.(*body).status.text == nil {
-		delete(u.Object, "status")
-	}
-	return u, err
 }
 
 // apply merges a manager's whole intent into an object, and creates it if need be.
-func (s *Server) apply(by Author, k *Kind, key kube.Key, p Patch, part kube.Part) (*kube.Object, error) {
-	intent, err := k.readIntent(key, p.Data, part)
+func (s *Server) apply(w write, key kube.Key, p Patch) (*kube.Object, error) {
+	if w.kind.isEventsAPI() {
+		return nil, Unsupported("server-side apply of an events.k8s.io Event: apply a core/v1 Event")
+	}
+	current, err := s.Find(w.kind, key)
 	if err != nil {
 		return nil, err
 	}
-	current, l := s.Get(&k.Kind, key), new(fieldOwners)
-	switch {
-	case current != nil:
+	l := new(fieldOwners)
+	if current != nil {
 		l = s.ownersOf(current)
-	case part == kube.Status:
+	} else if w.subresource() != "" {
 		return nil, kube.ErrNotFound
-	case intent.GetUID() != "":
-		return nil, Refuse(kube.ErrConflict, "uid mismatch: the object to apply has a UID, and none exists")
 	}
-	merged, err := k.merge(l, current, intent, by.Manager, p.Force, part)
+	intent, reviewed := digestOf(p.Data), s.hasWebhooks(w.kind, operationOn(current), w.subresource())
+	// An operator applies the same intent in every reconcile. The garbage collector's writes are not tracked, so
+	// the metadata is compared.
+	if last := l.settledFor(w.part); !reviewed && !w.scale && last.manager == w.Manager && last.intent == intent && sameMetadata(last.result, current) {
+		return current, nil
+	}
+	if err := l.catchUp(); err != nil {
+		return nil, err
+	}
+	change, err := s.merge(w, l.ownership, current, key, p, reviewed)
 	if err != nil {
 		return nil, err
 	}
-	obj, err := k.Decode(merged)
-	if err != nil {
-		return nil, err
+	stored, err := s.storeMerged(w, change.merged.DeepCopyObject().(client.Object), current)
+	if err != nil || w.DryRun || s.Get(stored.Kind, key) == nil {
+		return stored, err
 	}
-	var stored *kube.Object
+	l.advance(change, s.Kernel.Now())
+	l.unsettle(w.part, current, stored)
+	l.applied, s.fieldOwners[stored.UID] = true, l
+	if !reviewed && !w.scale && change.merged.GetResourceVersion() == "" { // an intent with a version may conflict next time
+		*l.settledFor(w.part) = settledApply{w.Manager, intent, stored}
+	}
+	return stored, nil
+}
+
+func (s *Server) storeMerged(w write, merged client.Object, current *kube.Object) (*kube.Object, error) {
 	if current == nil {
-		obj.SetResourceVersion("")
-		stored, err = s.create(write{Author: by, kind: k}, obj)
-	} else {
-		stored, err = s.update(write{Author: by, kind: k, part: part}, obj, current)
+		if merged.GetUID() != "" {
+			return nil, Refuse(kube.ErrConflict, "uid mismatch: the object to apply has a UID, and none exists")
+		}
+		merged.SetResourceVersion("")
+		return s.create(w, merged)
 	}
-	if err == nil && !by.DryRun && s.Get(&k.Kind, key) != nil {
-		s.fieldOwners[stored.UID] = &fieldOwners{entries: merged.GetManagedFields(), applied: true}
+	if merged.GetResourceVersion() == "" {
+		merged.SetResourceVersion(versionText(current))
 	}
-	return stored, err
+	return s.update(w, merged, current)
+}
+
+// merge returns what an apply makes of an object. The result has only the part that is written, unless whole is set,
+// as it is for webhooks.
+func (s *Server) merge(w write, owners ownership, current *kube.Object, key kube.Key, p Patch, whole bool) (*fieldChange, error) {
+	k := w.kind
+	if whole && current != nil {
+		live := new(unstructured.Unstructured)
+		if err := k.Fill(live, s.document(current), true); err != nil {
+			return nil, err
+		}
+		live.SetManagedFields(owners.entries)
+		return w.mergeInto(live, key, p)
+	}
+	live := partOf(current, w.part)
+	if err := live.setMetadata(current); err != nil {
+		return nil, err
+	}
+	inputs := fieldsKey{
+		owners: owners.digest, liveMetadata: digestOf(live.metadata), live: live.digest, nextMetadata: digestOf([]byte(key.Namespace + "/" + key.Name)), next: digestOf(p.Data),
+		manager: w.Manager, subresource: w.subresource(), apply: true, force: p.Force,
+	}
+	return k.fieldChanges.get(inputs, max(len(p.Data), len(live.text)), func() (*fieldChange, error) {
+		u, err := live.unstructured(k, owners)
+		if err != nil {
+			return nil, err
+		}
+		return w.mergeInto(u, key, p)
+	})
+}
+
+func (w write) mergeInto(live *unstructured.Unstructured, key kube.Key, p Patch) (*fieldChange, error) {
+	intent, err := w.kind.readIntent(key, p.Data, w.part)
+	if err != nil {
+		return nil, err
+	}
+	managers, err := w.kind.fieldManagers()
+	if err != nil {
+		return nil, err
+	}
+	merged, err := managers[w.subresource()].Apply(live, intent, w.Manager, p.Force)
+	if err != nil {
+		return nil, applyRefusal(err)
+	}
+	change, err := newFieldChange(merged.(client.Object))
+	if err == nil {
+		change.merged, err = w.kind.Decode(merged.(client.Object))
+	}
+	return change, err
+}
+
+func applyRefusal(err error) error {
+	switch status, isStatus := errors.AsType[*apierrors.StatusError](err); {
+	case isStatus && status.ErrStatus.Details != nil:
+		return &refusalError{kube.Error(status.ErrStatus.Reason), status.Error(), status.ErrStatus.Details.Causes}
+	case isStatus:
+		return Refuse(kube.Error(status.ErrStatus.Reason), status.Error())
+	default:
+		return Refuse(kube.ErrInternal, err.Error())
+	}
 }
 
 // readIntent leaves out what the part does not take, so that no manager comes to own it.
 func (k *Kind) readIntent(key kube.Key, data []byte, part kube.Part) (*unstructured.Unstructured, error) {
 	intent := new(unstructured.Unstructured)
-	if err := yaml.Unmarshal(data, &intent.Object); err != nil {
+	err := kjson.Unmarshal(data, &intent.Object) // most are JSON, which the YAML parser reads far more slowly
+	if err != nil {
+		err = yaml.Unmarshal(data, &intent.Object)
+	}
+	if err != nil {
 		return nil, Refuse(ErrBadRequest, err.Error())
 	}
 	if intent.GroupVersionKind() != k.GVK {
@@ -148,26 +170,4 @@ func (k *Kind) readIntent(key kube.Key, data []byte, part kube.Part) (*unstructu
 	intent.SetName(key.Name)
 	intent.SetNamespace(key.Namespace)
 	return intent, nil
-}
-
-func (k *Kind) merge(l *fieldOwners, current *kube.Object, intent *unstructured.Unstructured, manager string, force bool, part kube.Part) (*unstructured.Unstructured, error) {
-	managers, err := k.fieldManagers()
-	if err = errors.Join(err, l.catchUp()); err != nil {
-		return nil, err
-	}
-	live, err := k.unstructured(current, l.entries)
-	if err != nil {
-		return nil, err
-	}
-	merged, err := managers[subresource(part)].Apply(live, intent, manager, force)
-	switch status, isStatus := errors.AsType[*apierrors.StatusError](err); {
-	case err == nil:
-		return merged.(*unstructured.Unstructured), nil
-	case isStatus && status.ErrStatus.Details != nil:
-		return nil, &refusalError{kube.Error(status.ErrStatus.Reason), status.Error(), status.ErrStatus.Details.Causes}
-	case isStatus:
-		return nil, Refuse(kube.Error(status.ErrStatus.Reason), status.Error())
-	default:
-		return nil, Refuse(kube.ErrInternal, err.Error())
-	}
 }

@@ -1,5 +1,12 @@
 package apiserver
 
+import (
+	authorizationv1 "k8s.io/api/authorization/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/loopsim/loopsim/sim/record"
+)
+
 // Request is what RBAC knows of a call.
 type Request struct {
 	// Verb is as a role spells it, such as "watch" or "deletecollection".
@@ -17,4 +24,16 @@ func (k *Kind) Request(verb, namespace, name string) Request {
 		r.Namespace = name
 	}
 	return r
+}
+
+// ReviewAccess fills in the status of a review, which is not stored. The test's own client may do everything, and so may
+// anyone on a path that is not a resource.
+func (s *Server) ReviewAccess(by Author, review *authorizationv1.SelfSubjectAccessReview) error {
+	a := review.Spec.ResourceAttributes
+	if (a == nil) == (review.Spec.NonResourceAttributes == nil) {
+		return Invalid(field.Invalid(specPath.Child("resourceAttributes"), a, "give either this or nonResourceAttributes"))
+	}
+	review.Status = authorizationv1.SubjectAccessReviewStatus{Allowed: a == nil || s.Authorize == nil || by.Name == record.User ||
+		s.Authorize(Request{Verb: a.Verb, Group: a.Group, Resource: a.Resource, Subresource: a.Subresource, Namespace: a.Namespace, Name: a.Name}) == nil}
+	return nil
 }

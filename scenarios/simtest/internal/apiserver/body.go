@@ -23,14 +23,6 @@ type body struct {
 	owners []metav1.OwnerReference
 }
 
-// section is an object's status, or all of its other fields. The zero value is empty.
-type section struct {
-	// text is equal for two sections that mean the same.
-	text []byte
-	// object has those fields, as reading the text gave them.
-	object client.Object
-}
-
 func (b *body) SameSpec(other kube.Body) bool {
 	return bytes.Equal(b.spec.text, other.(*body).spec.text)
 }
@@ -72,47 +64,6 @@ func (b *body) JSON() (spec, status json.RawMessage, err error) {
 	return spec, status, err
 }
 
-// noStatus is the text of a status that says nothing.
-var noStatus = []byte("{}")
-
-// encodeSpec returns the section with everything but the status.
-func (k *Kind) encodeSpec(obj client.Object) (section, error) {
-	if u, loose := obj.(*unstructured.Unstructured); loose {
-		fields := maps.Clone(u.Object)
-		maps.DeleteFunc(fields, func(key string, _ any) bool {
-			return key == "apiVersion" || key == "kind" || key == "metadata" || key == "status" && k.HasStatus
-		})
-		decoded := new(unstructured.Unstructured)
-		text, err := roundTrip(fields, &decoded.Object)
-		return section{text, decoded}, err
-	}
-	withoutManagedFields := k.shallowCopy(obj)
-	defer k.spares.Put(withoutManagedFields)
-	fields := reflect.ValueOf(withoutManagedFields).Elem()
-	if k.HasStatus {
-		fields.FieldByIndex(k.statusField).SetZero()
-	}
-	*objectMeta(withoutManagedFields) = metav1.ObjectMeta{}
-	withoutManagedFields.GetObjectKind().SetGroupVersionKind(noKind)
-	return k.specs.encode(k, withoutManagedFields, func(decoded client.Object) any { return decoded })
-}
-
-// encodeStatus returns the section with the status.
-func (k *Kind) encodeStatus(obj client.Object) (h section, err error) {
-	if u, loose := obj.(*unstructured.Unstructured); loose {
-		var status any
-		h.text, err = roundTrip(u.Object["status"], &status)
-		h.object = &unstructured.Unstructured{Object: map[string]any{"status": status}}
-	} else {
-		status := func(of client.Object) any { return k.statusOf(of).Addr().Interface() }
-		h, err = k.statuses.encode(k, status(obj), status)
-	}
-	if bytes.Equal(h.text, noStatus) || bytes.Equal(h.text, k.blankStatus) || string(h.text) == "null" {
-		return section{}, err
-	}
-	return h, err
-}
-
 // StatusGiven reports whether an object, in the form that the kind is kept in, has a status that says anything.
 func (k *Kind) StatusGiven(obj client.Object) bool {
 	if u, loose := obj.(*unstructured.Unstructured); loose {
@@ -125,18 +76,35 @@ func (k *Kind) statusOf(obj client.Object) reflect.Value {
 	return reflect.ValueOf(obj).Elem().FieldByIndex(k.statusField)
 }
 
+// fields returns a custom resource's two sections in a new map, whose values are shared.
+func (b *body) fields() map[string]any {
+	fields := make(map[string]any, len(b.spec.fields)+4)
+	maps.Copy(fields, b.spec.fields)
+	maps.Copy(fields, b.status.fields)
+	return fields
+}
+
 // assemble returns a new object with both sections, and no metadata.
 func (b *body) assemble() client.Object {
 	obj := b.spec.object
-	if u, loose := obj.(*unstructured.Unstructured); loose && b.status.object != nil {
-		obj = &unstructured.Unstructured{Object: maps.Clone(u.Object)}
-		maps.Copy(obj.(*unstructured.Unstructured).Object, b.status.object.(*unstructured.Unstructured).Object)
+	if b.kind.goType == nil {
+		obj = &unstructured.Unstructured{Object: b.fields()}
 	} else if b.status.object != nil {
 		obj = b.kind.shallowCopy(obj)
 		defer b.kind.spares.Put(obj)
 		b.kind.statusOf(obj).Set(b.kind.statusOf(b.status.object))
 	}
 	return obj.DeepCopyObject().(client.Object)
+}
+
+// shallowCopy returns a shallow copy of a typed object, to be put back in the kind's spares.
+func (k *Kind) shallowCopy(obj client.Object) client.Object {
+	spare, ok := k.spares.Get().(client.Object)
+	if !ok {
+		spare = k.New()
+	}
+	reflect.ValueOf(spare).Elem().Set(reflect.ValueOf(obj).Elem())
+	return spare
 }
 
 // roundTrip writes a value as JSON, and reads that into another.

@@ -2,17 +2,21 @@ package apiserver
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
+	autoscalingv1 "k8s.io/api/autoscaling/v1"
 	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
+	policyv1 "k8s.io/api/policy/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	storagev1 "k8s.io/api/storage/v1"
 	"k8s.io/apimachinery/pkg/api/validate/content"
 	"k8s.io/apimachinery/pkg/api/validation"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -27,6 +31,13 @@ var generated = map[string]bool{
 	"Lease": false, "HorizontalPodAutoscaler": false, "CertificateSigningRequest": false,
 }
 
+// The built-in kinds that differ from the rest in what an update may be, and in the names of finalizers.
+var (
+	createdByUpdate = []string{"Service", "Endpoints", "Event", "LimitRange", "Lease", "Role", "RoleBinding", "ClusterRole", "ClusterRoleBinding", "RuntimeClass"}
+	versioned       = []string{"PodDisruptionBudget", "Lease", "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration", "CSIDriver", "CSINode", "VolumeAttachment", "RuntimeClass"}
+	plainFinalizers = []string{"PodDisruptionBudget", "Lease", "Event", "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration", "RuntimeClass"}
+)
+
 // addBuiltInRules adds the defaults and validation that the real server has for one built-in kind.
 func (k *Kind) addBuiltInRules() {
 	has, listed := generated[k.Name]
@@ -35,7 +46,12 @@ func (k *Kind) addBuiltInRules() {
 	if k.HasStatus {
 		k.blankStatus, _ = json.Marshal(k.statusOf(k.New()).Addr().Interface()) // an empty struct always encodes
 	}
-	if k.GVK.Group == rbacv1.GroupName {
+	k.CreatesOnUpdate, k.needsVersion, k.plainFinalizers = slices.Contains(createdByUpdate, k.Name), slices.Contains(versioned, k.Name), slices.Contains(plainFinalizers, k.Name)
+	k.specDecides = slices.Contains([]string{"Pod", "Deployment", "ReplicaSet", "StatefulSet", "DaemonSet"}, k.Name)
+	if slices.Contains([]string{"Deployment", "ReplicaSet", "StatefulSet", "ReplicationController"}, k.Name) {
+		k.scale = workloadScale
+	}
+	if k.GVK.Group == rbacv1.GroupName || k.Name == "Event" || k.Name == "PodDisruptionBudget" {
 		k.validName = func(name string, _ bool) []string { return content.IsPathSegmentName(name) }
 	}
 	switch k.New().(type) {
@@ -63,9 +79,9 @@ func (k *Kind) addBuiltInRules() {
 	case *corev1.PersistentVolumeClaim:
 		k.prepare, k.validate, k.initialStatus, k.Protection = preparing(prepareClaim), validating(validateClaim), initialClaimStatus, ClaimProtection
 	case *corev1.PersistentVolume:
-		k.prepare, k.initialStatus, k.Protection = defaulting(defaultPersistentVolume), initialVolumeStatus, VolumeProtection
+		k.prepare, k.validate, k.initialStatus, k.Protection = defaulting(defaultPersistentVolume), checking(checkPersistentVolume), initialVolumeStatus, VolumeProtection
 	case *storagev1.StorageClass:
-		k.prepare = defaulting(defaultStorageClass)
+		k.prepare, k.validate = defaulting(defaultStorageClass), checking(checkStorageClass)
 	case *corev1.Namespace:
 		k.prepare, k.initialStatus, k.Grace, k.validName = preparing(prepareNamespace), initialNamespaceStatus, namespaceGrace, validation.NameIsDNSLabel
 	case *rbacv1.RoleBinding, *rbacv1.ClusterRoleBinding:
@@ -73,8 +89,28 @@ func (k *Kind) addBuiltInRules() {
 	case *networkingv1.NetworkPolicy:
 		k.prepare = defaulting(defaultNetworkPolicy)
 	case *autoscalingv2.HorizontalPodAutoscaler:
-		k.prepare = defaulting(defaultAutoscaler)
+		k.prepare, k.validate = defaulting(defaultAutoscaler), checking(checkAutoscaler)
+	case *autoscalingv1.HorizontalPodAutoscaler:
+		k.validate = checking(checkAutoscalerV1)
+	case *rbacv1.Role, *rbacv1.ClusterRole:
+		k.validate = checking(checkRole)
+	case *networkingv1.Ingress:
+		k.validate = checking(checkIngress)
+	case *policyv1.PodDisruptionBudget:
+		k.validate = checking(checkBudget)
+	case *corev1.Event:
+		k.validate = checking(checkEvent)
+	case *corev1.Node:
+		k.initialStatus = initialNodeStatus
 	}
+}
+
+// initialNodeStatus keeps the status that a Node is created with, as a kubelet registers it.
+func initialNodeStatus(obj client.Object, _ metav1.Time) client.Object {
+	if status := &obj.(*corev1.Node).Status; status.Allocatable == nil {
+		status.Allocatable = status.Capacity
+	}
+	return obj
 }
 
 // The next four turn a rule for one type into a hook. A rule's old object is nil on a create.

@@ -53,6 +53,9 @@ func checkClaimSpec(spec *corev1.PersistentVolumeClaimSpec, path *field.Path) (e
 	if len(spec.AccessModes) == 0 {
 		errs = append(errs, field.Required(path.Child("accessModes"), ""))
 	}
+	for _, mode := range spec.AccessModes {
+		errs = append(errs, oneOf(path.Child("accessModes"), mode, corev1.ReadWriteOnce, corev1.ReadOnlyMany, corev1.ReadWriteMany, corev1.ReadWriteOncePod)...)
+	}
 	if spec.Resources.Requests.Storage().Sign() <= 0 {
 		errs = append(errs, field.Required(path.Child("resources").Key("storage"), "a claim must request more than 0 bytes"))
 	}
@@ -101,4 +104,37 @@ func initialVolumeStatus(_ client.Object, now metav1.Time) client.Object {
 func defaultStorageClass(class *storagev1.StorageClass) {
 	orNew(&class.ReclaimPolicy, corev1.PersistentVolumeReclaimDelete)
 	orNew(&class.VolumeBindingMode, storagev1.VolumeBindingImmediate)
+}
+
+func checkPersistentVolume(volume, old *corev1.PersistentVolume) field.ErrorList {
+	spec := &volume.Spec
+	errs := slices.Concat(
+		required(specPath.Child("accessModes"), len(spec.AccessModes)),
+		required(specPath.Child("capacity"), len(spec.Capacity)),
+		exactlyOne(specPath, &spec.PersistentVolumeSource, "volume source"),
+	)
+	if old == nil {
+		return errs
+	}
+	source := spec.PersistentVolumeSource.DeepCopy()
+	if was := old.Spec.CSI; source.CSI != nil && was != nil && was.ControllerExpandSecretRef == nil { // that may be added later
+		source.CSI.ControllerExpandSecretRef = nil
+	}
+	return slices.Concat(errs,
+		unchanged(specPath.Child("persistentvolumesource"), source, &old.Spec.PersistentVolumeSource),
+		unchanged(field.NewPath("volumeMode"), spec.VolumeMode, old.Spec.VolumeMode),
+	)
+}
+
+func checkStorageClass(class, old *storagev1.StorageClass) field.ErrorList {
+	errs := required(field.NewPath("provisioner"), len(class.Provisioner))
+	if old == nil {
+		return errs
+	}
+	return slices.Concat(errs,
+		unchanged(field.NewPath("parameters"), class.Parameters, old.Parameters),
+		unchanged(field.NewPath("provisioner"), class.Provisioner, old.Provisioner),
+		unchanged(field.NewPath("reclaimPolicy"), class.ReclaimPolicy, old.ReclaimPolicy),
+		unchanged(field.NewPath("volumeBindingMode"), class.VolumeBindingMode, old.VolumeBindingMode),
+	)
 }

@@ -16,6 +16,14 @@ var dataPath = field.NewPath("data")
 
 func checkConfigMap(c, old *corev1.ConfigMap) field.ErrorList {
 	errs := append(checkKeys(c.Data, dataPath), checkKeys(c.BinaryData, field.NewPath("binaryData"))...)
+	for key := range c.BinaryData {
+		if _, has := c.Data[key]; has {
+			errs = append(errs, field.Invalid(dataPath.Key(key), key, "is in binaryData too"))
+		}
+	}
+	if dataSize(c.Data)+dataSize(c.BinaryData) > corev1.MaxSecretSize {
+		errs = append(errs, field.TooLong(field.NewPath(""), "", corev1.MaxSecretSize))
+	}
 	if old == nil || !ptr.Deref(old.Immutable, false) {
 		return errs
 	}
@@ -44,6 +52,9 @@ var secretKeys = map[corev1.SecretType][]string{
 
 func checkSecret(secret, old *corev1.Secret) field.ErrorList {
 	errs := checkKeys(secret.Data, dataPath)
+	if dataSize(secret.Data) > corev1.MaxSecretSize {
+		errs = append(errs, field.TooLong(dataPath, "", corev1.MaxSecretSize))
+	}
 	for _, key := range secretKeys[secret.Type] {
 		if _, has := secret.Data[key]; !has {
 			errs = append(errs, field.Required(dataPath.Key(key), ""))
@@ -56,6 +67,13 @@ func checkSecret(secret, old *corev1.Secret) field.ErrorList {
 		errs = slices.Concat(errs, checkImmutable("immutable", secret.Immutable, old.Immutable), checkImmutable("data", secret.Data, old.Data))
 	}
 	return append(errs, validation.ValidateImmutableField(secret.Type, old.Type, field.NewPath("type"))...)
+}
+
+func dataSize[V string | []byte](data map[string]V) (size int) {
+	for _, value := range data {
+		size += len(value)
+	}
+	return size
 }
 
 func checkKeys[V string | []byte](data map[string]V, path *field.Path) (errs field.ErrorList) {

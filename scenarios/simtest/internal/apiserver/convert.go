@@ -1,17 +1,21 @@
 package apiserver
 
 import (
+	"encoding/json"
 	"fmt"
 	"reflect"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
+	kjson "k8s.io/apimachinery/pkg/util/json"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// Decode returns a copy of a caller's object, typed or not, in the form that the kind is kept in.
+// Decode returns a copy of a caller's object, typed or not, in the form that the kind is kept in. An unstructured
+// object of a kind that has a definition stays unstructured, so that defaults and validation see what it leaves out.
 func (k *Kind) Decode(obj client.Object) (client.Object, error) {
 	own := k.New()
 	if k.goType != nil && reflect.TypeOf(obj) == reflect.TypeOf(own) {
@@ -20,15 +24,37 @@ func (k *Kind) Decode(obj client.Object) (client.Object, error) {
 	if _, partial := obj.(*metav1.PartialObjectMetadata); partial {
 		return nil, fmt.Errorf("cannot write a %s using only metadata: patch it", k.Name)
 	}
-	if _, err := roundTrip(obj, own); err != nil {
+	text, err := json.Marshal(obj)
+	if err == nil {
+		own, err = k.decodeText(text)
+	}
+	if err != nil {
 		return nil, Refuse(ErrBadRequest, err.Error())
 	}
 	return own, nil
 }
 
+func (k *Kind) decodeText(text []byte) (client.Object, error) {
+	if !k.keepsFields() {
+		obj := k.New()
+		return obj, kjson.Unmarshal(text, obj)
+	}
+	u := new(unstructured.Unstructured)
+	if err := kjson.Unmarshal(text, &u.Object); err != nil {
+		return nil, err
+	}
+	u.SetGroupVersionKind(k.GVK)
+	// The accessors of an unstructured object would drop malformed metadata silently.
+	_, err := roundTrip(u.Object["metadata"], new(metav1.ObjectMeta))
+	return u, err
+}
+
 // Fill overwrites a caller's object with another of the kind, which it takes ownership of. As with the real
 // client, a typed object has TypeMeta only if it was read from the cache.
 func (k *Kind) Fill(into, from client.Object, typeMeta bool) error {
+	if event, is := from.(*corev1.Event); is && k.isEventsAPI() {
+		from = toEventsAPI(event)
+	}
 	target := reflect.ValueOf(into).Elem()
 	switch into := into.(type) {
 	case *unstructured.Unstructured:

@@ -22,27 +22,27 @@ func ReadDefinitions(paths []string) (all []*apiextensionsv1.CustomResourceDefin
 
 // conform returns an object with the defaults of its definition, and without the fields that it lacks.
 func (k *Kind) conform(obj client.Object) (client.Object, error) {
-	var fields map[string]any
-	if _, err := roundTrip(obj, &fields); err != nil {
+	u := new(unstructured.Unstructured)
+	if _, err := roundTrip(obj, &u.Object); err != nil {
 		return nil, err
 	}
-	metadata := fields["metadata"]
-	if err := conform(fields, k.schema); err != nil {
-		return nil, err
-	}
-	u := &unstructured.Unstructured{Object: fields}
-	fields["metadata"] = metadata
+	metadata := u.Object["metadata"]
+	delete(u.Object, "metadata")
+	err := k.conformFields(u.Object)
+	u.Object["metadata"] = metadata
 	u.SetGroupVersionKind(k.GVK)
-	return k.Decode(u)
+	return u, err
 }
 
-// defaultStatus returns an object with the status that the definition gives one that has none.
-func (k *Kind) defaultStatus(client.Object, metav1.Time) client.Object {
-	if obj, err := k.conform(&unstructured.Unstructured{Object: map[string]any{}}); err == nil {
-		return obj
+func (k *Kind) conformFields(fields map[string]any) error {
+	if k.schema == nil {
+		return nil
 	}
-	return k.New() // the Go type cannot hold that default
+	return conform(fields, k.schema)
 }
+
+// noStatus returns an object that has no status, so that it gets the default one.
+func noStatus(client.Object, metav1.Time) client.Object { return new(unstructured.Unstructured) }
 
 func conform(value any, s *apiextensionsv1.JSONSchemaProps) (err error) {
 	switch value := value.(type) {

@@ -1,14 +1,15 @@
 package apiserver
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/validation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -17,7 +18,29 @@ import (
 
 // Delete removes an object, or marks it as terminating.
 func (s *Server) Delete(by Author, k *Kind, key kube.Key, o *metav1.DeleteOptions) (*kube.Object, error) {
-	if err := s.Use(k); err != nil {
+	return s.delete(by, s.Storage(k), key, o, false)
+}
+
+// DeleteCollection deletes the selected objects, and returns the last of them, or nil.
+func (s *Server) DeleteCollection(by Author, k *Kind, picked Selection, o *metav1.DeleteOptions) (last *kube.Object, err error) {
+	k = s.Storage(k)
+	if err := cmp.Or(s.Use(k), Invalid(metavalidation.ValidateDeleteOptions(o)...)); err != nil {
+		return nil, err
+	}
+	for _, each := range picked.From(s.Index(&k.Kind)) {
+		last, err = s.Delete(by, k, each.Key, o)
+		if kube.IgnoreNotFound(err) != nil {
+			return nil, err
+		}
+	}
+	return last, nil
+}
+
+// DeletesCollections reports whether the kind has the verb deletecollection.
+func (k *Kind) DeletesCollections() bool { return !k.isNamespace() }
+
+func (s *Server) delete(by Author, k *Kind, key kube.Key, o *metav1.DeleteOptions, evict bool) (*kube.Object, error) {
+	if err := cmp.Or(s.Use(k), Invalid(metavalidation.ValidateDeleteOptions(o)...), k.checkPermanent(key.Name)); err != nil {
 		return nil, err
 	}
 	current := s.Get(&k.Kind, key)
@@ -27,7 +50,7 @@ func (s *Server) Delete(by Author, k *Kind, key kube.Key, o *metav1.DeleteOption
 	if err := checkPreconditions(o.Preconditions, current); err != nil {
 		return nil, err
 	}
-	options := kube.DeleteOptions{DryRun: by.DryRun}
+	options := kube.DeleteOptions{DryRun: by.DryRun, Evict: evict}
 	if seconds := o.GracePeriodSeconds; seconds != nil && k.Node != nil { // only a Pod heeds it
 		options.Now, options.Grace = *seconds == 0, time.Duration(max(*seconds, 1))*time.Second
 	}
@@ -53,7 +76,7 @@ func checkPreconditions(p *metav1.Preconditions, current *kube.Object) error {
 	if has := uidText(current.UID); p.UID != nil && *p.UID != has {
 		return preconditionFailed("UID", *p.UID, has)
 	}
-	if has := strconv.FormatInt(current.ResourceVersion, 10); p.ResourceVersion != nil && *p.ResourceVersion != has {
+	if has := versionText(current); p.ResourceVersion != nil && *p.ResourceVersion != has {
 		return preconditionFailed("ResourceVersion", *p.ResourceVersion, has)
 	}
 	return nil

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -107,7 +108,7 @@ func (k *Kind) StatusError(err error, name string) error {
 		Details: &metav1.StatusDetails{Group: resource.Group, Kind: resource.Resource, Name: name},
 	}
 	if detailed {
-		status.Message, status.Details.Causes = status.Message+": "+refusal.detail, refusal.causes
+		status.Message, status.Details.Causes = status.Message+": "+refusal.detail, slices.Clone(refusal.causes)
 	}
 	if detailed && reason == kube.ErrInternal { // the real server names no reason for a request that it has no rule for
 		status.Reason = metav1.StatusReasonUnknown

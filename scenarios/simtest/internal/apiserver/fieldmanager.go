@@ -16,16 +16,17 @@ import (
 
 var builtInTypes = sync.OnceValue(func() managedfields.TypeConverter { return applyconfigurations.NewTypeConverter(builtin.Scheme) })
 
-// newFieldManagers returns the field managers of the main resource and of the status.
-func (k *Kind) newFieldManagers() (managers [2]*managedfields.FieldManager, err error) {
+// newFieldManagers returns the field managers by subresource.
+func (k *Kind) newFieldManagers() (managers map[string]*managedfields.FieldManager, err error) {
 	var types managedfields.TypeConverter
 	if k.BuiltIn {
 		types = builtInTypes()
 	} else if types, err = k.customTypes(); err != nil {
 		return managers, err
 	}
-	for i, name := range []string{"", "status"} {
-		if managers[i], err = managedfields.NewDefaultCRDFieldManager(types, oneVersion{}, oneVersion{}, oneVersion{}, k.GVK, k.GVK.GroupVersion(), name, nil); err != nil {
+	managers = map[string]*managedfields.FieldManager{}
+	for _, name := range []string{"", "status", "scale"} {
+		if managers[name], err = managedfields.NewDefaultCRDFieldManager(types, oneVersion{}, oneVersion{}, oneVersion{}, k.GVK, k.GVK.GroupVersion(), name, nil); err != nil {
 			return managers, err
 		}
 	}

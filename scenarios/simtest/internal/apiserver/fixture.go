@@ -22,6 +22,10 @@ type Fixture struct {
 // SeedFixture stores a fixture, status and all, as if it had been there before time began.
 func (s *Server) SeedFixture(f *Fixture) {
 	k, _ := s.Kind(f.Kind) // every built-in kind is there
+	s.Seed(f.stored(k))
+}
+
+func (f *Fixture) stored(k *Kind) kube.Object {
 	f.once.Do(func() {
 		var err error
 		f.spec, err = k.encodeSpec(f.Object)
@@ -32,8 +36,8 @@ func (s *Server) SeedFixture(f *Fixture) {
 			panic(err)
 		}
 	})
-	s.Seed(kube.Object{
+	return kube.Object{
 		Kind: &k.Kind, Body: &body{kind: k, spec: f.spec, status: f.status},
 		Meta: kube.Meta{Key: k.Key(f.Object.GetNamespace(), f.Object.GetName()), Labels: f.Object.GetLabels(), Annotations: f.Object.GetAnnotations()},
-	})
+	}
 }

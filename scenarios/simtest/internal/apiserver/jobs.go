@@ -4,13 +4,16 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
+	"github.com/robfig/cron/v3"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/validation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	forms "k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
 )
 
 func prepareJob(s *Server, job, old *batchv1.Job) {
@@ -53,6 +56,9 @@ func (s *Server) generateSelector(job *batchv1.Job) {
 func checkJob(job, old *batchv1.Job) field.ErrorList {
 	spec := &job.Spec
 	errs := append(checkSelector(spec.Selector, &spec.Template), checkJobTemplate(&spec.Template, templatePath)...)
+	for name, count := range map[string]*int32{"parallelism": spec.Parallelism, "completions": spec.Completions, "backoffLimit": spec.BackoffLimit} {
+		errs = append(errs, validation.ValidateNonnegativeField(int64(ptr.Deref(count, 0)), specPath.Child(name))...)
+	}
 	if old == nil {
 		return errs
 	}
@@ -87,11 +93,24 @@ func defaultCronJob(job *batchv1.CronJob) {
 func checkCronJob(job, _ *batchv1.CronJob) field.ErrorList {
 	const longestName = 52 // each Job adds 11 characters, and its name must fit in a label
 	errs := checkJobTemplate(&job.Spec.JobTemplate.Spec.Template, specPath.Child("jobTemplate", "spec", "template"))
-	if job.Spec.Schedule == "" {
-		errs = append(errs, field.Required(specPath.Child("schedule"), ""))
-	}
+	errs = slices.Concat(errs, checkSchedule(job.Spec.Schedule),
+		oneOf(specPath.Child("concurrencyPolicy"), job.Spec.ConcurrencyPolicy, batchv1.AllowConcurrent, batchv1.ForbidConcurrent, batchv1.ReplaceConcurrent))
 	if len(job.Name) > longestName {
 		errs = append(errs, field.TooLong(field.NewPath("metadata", "name"), job.Name, longestName))
 	}
 	return errs
+}
+
+func checkSchedule(schedule string) field.ErrorList {
+	path := specPath.Child("schedule")
+	if schedule == "" {
+		return field.ErrorList{field.Required(path, "")}
+	}
+	if strings.Contains(schedule, "TZ") {
+		return field.ErrorList{field.Invalid(path, schedule, "cannot have a time zone: use the field timeZone")}
+	}
+	if _, err := cron.ParseStandard(schedule); err != nil {
+		return field.ErrorList{field.Invalid(path, schedule, err.Error())}
+	}
+	return nil
 }

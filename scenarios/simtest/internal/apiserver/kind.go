@@ -25,16 +25,26 @@ type Kind struct {
 	BuiltIn bool
 	// HasStatus means that it has the status subresource.
 	HasStatus bool
+	// CreatesOnUpdate means that an update of a missing object creates it.
+	CreatesOnUpdate bool
 
 	// goType is the struct, or nil if the kind is kept unstructured. statusField is the place of its Status.
 	goType      reflect.Type
 	statusField []int
 	// schema is the custom resource's, if its definition was given.
 	schema *apiextensionsv1.JSONSchemaProps
+	// selectableFields are the definition's, without their leading dots.
+	selectableFields []string
+	// scale is nil if the kind has no scale subresource.
+	scale *apiextensionsv1.CustomResourceSubresourceScale
 	rules
-	fieldManagers func() ([2]*managedfields.FieldManager, error)
+	fieldManagers func() (map[string]*managedfields.FieldManager, error)
+	validator     func() (*customValidator, error)
 
-	specs, statuses sectionCache
+	specs, statuses memo[digest, section]
+	validSpecs      memo[[2]digest, struct{}]
+	fieldChanges    memo[fieldsKey, *fieldChange]
+	configurations  memo[configurationKey, reflect.Value]
 	spares          sync.Pool
 }
 
@@ -44,6 +54,10 @@ type rules struct {
 	prepare func(s *Server, obj, old client.Object)
 	// validate may refuse a change of spec, or a new object if old is nil.
 	validate func(s *Server, obj, old client.Object) error
+	// specDecides means that validate reads nothing but the new and the old spec.
+	specDecides bool
+	// needsVersion refuses an update that has no resourceVersion. plainFinalizers allows a finalizer with no domain.
+	needsVersion, plainFinalizers bool
 	// initialStatus returns an object with the status that a new one has.
 	initialStatus func(obj client.Object, now metav1.Time) client.Object
 	// validName is nil if a name may be any DNS subdomain.
@@ -69,10 +83,12 @@ func (k *Kind) init() {
 	k.Name, k.Aliases = k.GVK.Kind, []string{k.Resource.Resource}
 	k.State, k.Describe = state, describe
 	k.fieldManagers = sync.OnceValues(k.newFieldManagers)
+	k.validator = sync.OnceValues(k.findValidator)
+	k.needsVersion, k.plainFinalizers = !k.BuiltIn, !k.BuiltIn
 	if k.BuiltIn {
 		k.UnconditionalUpdates, k.Housekeeping = true, k.Name == "Event"
 		k.addBuiltInRules()
 	} else if k.HasStatus && k.schema != nil && k.schema.Properties["status"].Default != nil {
-		k.initialStatus = k.defaultStatus
+		k.initialStatus = noStatus
 	}
 }

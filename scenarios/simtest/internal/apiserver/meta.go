@@ -54,6 +54,8 @@ func ParseUID(uid types.UID) kube.UID {
 	return -1 - kube.UID(h.Sum32())
 }
 
+func versionText(o *kube.Object) string { return strconv.FormatInt(o.ResourceVersion, 10) }
+
 func parseVersion(version string) (int64, error) {
 	if version == "" {
 		return 0, nil
@@ -105,7 +107,7 @@ func setMetadata(obj client.Object, o *kube.Object) {
 	obj.SetGenerateName(o.GenerateName)
 	obj.SetUID(uidText(o.UID))
 	if o.ResourceVersion != 0 { // the answer to a dry run of a create has none
-		obj.SetResourceVersion(strconv.FormatInt(o.ResourceVersion, 10))
+		obj.SetResourceVersion(versionText(o))
 	}
 	obj.SetGeneration(o.Generation)
 	obj.SetCreationTimestamp(Timestamp(o.Created))
@@ -122,11 +124,14 @@ func setMetadata(obj client.Object, o *kube.Object) {
 	if len(o.Annotations) > 0 {
 		obj.SetAnnotations(maps.Clone(o.Annotations))
 	}
-	var owners []metav1.OwnerReference
+	obj.SetOwnerReferences(ownerReferences(o))
+}
+
+func ownerReferences(o *kube.Object) (owners []metav1.OwnerReference) {
 	for _, ref := range o.Body.(*body).owners { // the garbage collector may have taken some away
 		if uid := ParseUID(ref.UID); slices.ContainsFunc(o.Owners, func(kept kube.OwnerRef) bool { return kept.UID == uid }) {
 			owners = append(owners, *ref.DeepCopy())
 		}
 	}
-	obj.SetOwnerReferences(owners)
+	return owners
 }

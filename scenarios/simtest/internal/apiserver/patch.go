@@ -1,9 +1,11 @@
 package apiserver
 
 import (
+	"cmp"
 	"encoding/json"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 	kjson "k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apimachinery/pkg/util/strategicpatch"
@@ -25,14 +27,16 @@ type Patch struct {
 // Patch changes an object as it now is. It conflicts only if the patch names a resourceVersion.
 func (s *Server) Patch(by Author, k *Kind, key kube.Key, p Patch, part kube.Part) (*kube.Object, error) {
 	if p.Type == types.ApplyPatchType {
-		return s.apply(by, k, key, p, part)
+		return s.apply(write{Author: by, kind: k, part: part}, key, p)
 	}
-	current := s.Get(&k.Kind, key)
+	current, err := s.Find(k, key)
 	if current == nil {
-		return nil, kube.ErrNotFound
+		return nil, cmp.Or(err, error(kube.ErrNotFound))
 	}
-	obj := s.Object(current)
-	obj.GetObjectKind().SetGroupVersionKind(k.GVK)
+	obj := s.document(current)
+	if k.isEventsAPI() {
+		obj = toEventsAPI(obj.(*corev1.Event))
+	}
 	text, err := json.Marshal(obj)
 	if err != nil {
 		return nil, err
@@ -49,8 +53,8 @@ func (s *Server) Patch(by Author, k *Kind, key kube.Key, p Patch, part kube.Part
 			return nil, err
 		}
 	}
-	patched := k.New()
-	if err := kjson.Unmarshal(text, patched); err != nil {
+	patched, err := k.decodeText(text)
+	if err != nil {
 		return nil, Refuse(kube.ErrInvalid, err.Error())
 	}
 	if k.Key(patched.GetNamespace(), patched.GetName()) != key {

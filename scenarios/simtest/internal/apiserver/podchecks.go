@@ -1,7 +1,6 @@
 package apiserver
 
 import (
-	"fmt"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -13,7 +12,8 @@ import (
 )
 
 func checkPod(pod, old *corev1.Pod) field.ErrorList {
-	errs := checkPodSpec(&pod.Spec, nil, specPath)
+	errs := append(checkPodSpec(&pod.Spec, nil, specPath),
+		oneOf(specPath.Child("restartPolicy"), pod.Spec.RestartPolicy, corev1.RestartPolicyAlways, corev1.RestartPolicyOnFailure, corev1.RestartPolicyNever)...)
 	if old == nil {
 		return errs
 	}
@@ -62,8 +62,13 @@ func checkTemplate(t *corev1.PodTemplateSpec, volumes []string, path *field.Path
 
 func checkPodSpec(spec *corev1.PodSpec, moreVolumes []string, path *field.Path) (errs field.ErrorList) {
 	var volumes, names []string
-	for i, v := range spec.Volumes {
-		errs = append(errs, checkMember(v.Name, &volumes, path.Child("volumes").Index(i))...)
+	for i := range spec.Volumes {
+		at := path.Child("volumes").Index(i)
+		errs = slices.Concat(errs, checkMember(spec.Volumes[i].Name, &volumes, at), checkVolume(&spec.Volumes[i].VolumeSource, at))
+	}
+	errs = append(errs, metavalidation.ValidateLabels(spec.NodeSelector, path.Child("nodeSelector"))...)
+	if name := spec.ServiceAccountName; name != "" {
+		errs = append(errs, malformed(path.Child("serviceAccountName"), name, forms.IsDNS1123Subdomain(name))...)
 	}
 	volumes = append(volumes, moreVolumes...)
 	if len(spec.Containers) == 0 {
@@ -91,35 +96,16 @@ func checkMember(name string, taken *[]string, item *field.Path) field.ErrorList
 	return malformed(item.Child("name"), name, forms.IsDNS1123Label(name))
 }
 
-func checkContainer(c *corev1.Container, volumes []string, path *field.Path) (errs field.ErrorList) {
-	if c.Image == "" {
-		errs = append(errs, field.Required(path.Child("image"), ""))
+func checkVolume(v *corev1.VolumeSource, path *field.Path) field.ErrorList {
+	errs := exactlyOne(path, v, "volume source")
+	switch {
+	case v.PersistentVolumeClaim != nil:
+		return append(errs, required(path.Child("persistentVolumeClaim", "claimName"), len(v.PersistentVolumeClaim.ClaimName))...)
+	case v.ConfigMap != nil:
+		return append(errs, required(path.Child("configMap", "name"), len(v.ConfigMap.Name))...)
+	case v.Secret != nil:
+		return append(errs, required(path.Child("secret", "secretName"), len(v.Secret.SecretName))...)
+	default:
+		return errs
 	}
-	for i, port := range c.Ports {
-		at := path.Child("ports").Index(i)
-		errs = append(errs, malformed(at.Child("containerPort"), port.ContainerPort, forms.IsValidPortNum(int(port.ContainerPort)))...)
-		if port.Name != "" {
-			errs = append(errs, malformed(at.Child("name"), port.Name, forms.IsValidPortName(port.Name))...)
-		}
-	}
-	for i, env := range c.Env {
-		if env.Value != "" && env.ValueFrom != nil {
-			errs = append(errs, field.Invalid(path.Child("env").Index(i).Child("valueFrom"), "", "a variable has a value or a source, not both"))
-		}
-	}
-	for i, mount := range c.VolumeMounts {
-		at := path.Child("volumeMounts").Index(i)
-		if !slices.Contains(volumes, mount.Name) {
-			errs = append(errs, field.NotFound(at.Child("name"), mount.Name))
-		}
-		if slices.ContainsFunc(c.VolumeMounts[:i], func(other corev1.VolumeMount) bool { return other.MountPath == mount.MountPath }) {
-			errs = append(errs, field.Invalid(at.Child("mountPath"), mount.MountPath, "must be unique"))
-		}
-	}
-	for name, request := range c.Resources.Requests {
-		if limit, has := c.Resources.Limits[name]; has && request.Cmp(limit) > 0 {
-			errs = append(errs, field.Invalid(path.Child("resources", "requests"), request.String(), fmt.Sprintf("is above the %s limit of %s", name, &limit)))
-		}
-	}
-	return errs
 }

@@ -160,6 +160,12 @@ func (r *Registry) applyDefinition(k *Kind) bool {
 			if v.Schema != nil {
 				k.schema = v.Schema.OpenAPIV3Schema
 			}
+			if v.Subresources != nil {
+				k.scale = v.Subresources.Scale
+			}
+			for _, field := range v.SelectableFields {
+				k.selectableFields = append(k.selectableFields, strings.TrimPrefix(field.JSONPath, "."))
+			}
 			return true
 		}
 	}

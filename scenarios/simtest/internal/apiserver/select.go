@@ -2,7 +2,6 @@ package apiserver
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -19,20 +18,6 @@ type Selection struct {
 	Labels    labels.Selector
 	// Fields are those that the server knows of.
 	Fields fields.Selector
-}
-
-// CheckFields refuses a selector on a field that the server cannot select by.
-func (k *Kind) CheckFields(selector fields.Selector) error {
-	if selector == nil {
-		return nil
-	}
-	known := selectable(&kube.Object{Body: &body{kind: k, spec: section{object: k.New()}}})
-	for _, r := range selector.Requirements() {
-		if !known.Has(r.Field) {
-			return Refuse(ErrBadRequest, fmt.Sprintf("field label not supported: %s", r.Field))
-		}
-	}
-	return nil
 }
 
 // Matches reports whether an object is picked.

@@ -1,6 +1,8 @@
 package apiserver
 
 import (
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -25,6 +27,9 @@ type Server struct {
 	used        []*Kind
 	versions    map[schema.GroupKind]*Kind
 	fieldOwners map[kube.UID]*fieldOwners
+	// implicitNamespaces are those that the test has used, for as long as no Namespace is stored.
+	implicitNamespaces []string
+	eventSinks         map[any]*EventSink
 }
 
 // New returns a server over a store.
@@ -54,10 +59,28 @@ func (s *Server) Use(k *Kind) error {
 	case k:
 	case nil:
 		s.versions[k.GVK.GroupKind()], s.used = k, append(s.used, k)
+		if k.isNamespace() {
+			s.revealNamespaces(k)
+		}
 	default:
 		return Unsupported("conversion between versions: %s is used as both %s and %s", k.Name, first.GVK.GroupVersion(), k.GVK.GroupVersion())
 	}
 	return nil
+}
+
+// Find returns an object, or nil, and records that the trial uses its kind.
+func (s *Server) Find(k *Kind, key kube.Key) (*kube.Object, error) {
+	k = s.Storage(k)
+	if err := s.Use(k); err != nil {
+		return nil, err
+	}
+	return s.Get(&k.Kind, key), nil
+}
+
+// Exists reports whether [Server.Find] finds an object.
+func (s *Server) Exists(k *Kind, key kube.Key) bool {
+	o, _ := s.Find(k, key) // whatever is done next meets the error too
+	return o != nil
 }
 
 // Used returns the kinds that the trial has used.
@@ -66,9 +89,7 @@ func (s *Server) Used() []*Kind { return s.used }
 // Object returns a new copy of a stored object, in the form that its kind is kept in.
 func (s *Server) Object(o *kube.Object) client.Object {
 	obj := withoutManagedFields(o)
-	if l := s.fieldOwners[o.UID]; l != nil && l.applied {
-		obj.SetManagedFields(l.copyEntries())
-	}
+	s.setManagedFields(obj, o)
 	return obj
 }
 
@@ -80,6 +101,28 @@ func withoutManagedFields(o *kube.Object) client.Object {
 		obj.GetObjectKind().SetGroupVersionKind(KindOf(o).GVK)
 	}
 	return obj
+}
+
+// document is like [Server.Object], with the apiVersion and kind. A custom resource has only the fields that were
+// written, and not the zero values of its Go type.
+func (s *Server) document(o *kube.Object) client.Object {
+	k := KindOf(o)
+	if k.schema == nil {
+		obj := s.Object(o)
+		obj.GetObjectKind().SetGroupVersionKind(k.GVK)
+		return obj
+	}
+	u := &unstructured.Unstructured{Object: runtime.DeepCopyJSON(o.Body.(*body).fields())}
+	u.SetGroupVersionKind(k.GVK)
+	setMetadata(u, o)
+	s.setManagedFields(u, o)
+	return u
+}
+
+func (s *Server) setManagedFields(obj client.Object, o *kube.Object) {
+	if l := s.fieldOwners[o.UID]; l != nil && l.applied {
+		obj.SetManagedFields(l.copyEntries())
+	}
 }
 
 // Objects is like Object, for several.

@@ -16,9 +16,10 @@ import (
 
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/record"
 )
 
-var tester = Author{Name: "test", Manager: "test"}
+var tester = Author{Name: record.User, Manager: "test"}
 
 func newServer() *Server {
 	return New(kube.NewServer(sim.New(1), nil, kube.Config{}), NewRegistry(runtime.NewScheme(), nil, nil))
@@ -150,7 +151,9 @@ func TestASelectionPicksByNamespaceLabelsAndFieldsInOrderOfName(t *testing.T) {
 			got += o.Name
 		}
 		equal(t, tc.namespace+";"+tc.labels+";"+tc.fields, got, tc.want)
-		equal(t, "its fields are known", k.CheckFields(picked.Fields), nil)
+		_, err = k.StoredFields(picked.Fields)
+		equal(t, "its fields are known", err, nil)
 	}
-	equal(t, "another field is a bad request", apierrors.IsBadRequest(k.StatusError(k.CheckFields(fields.OneTermEqualSelector("spec.hostname", "x")), "")), true)
+	_, err := k.StoredFields(fields.OneTermEqualSelector("spec.hostname", "x"))
+	equal(t, "another field is a bad request", apierrors.IsBadRequest(k.StatusError(err, "")), true)
 }

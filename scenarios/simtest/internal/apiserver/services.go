@@ -6,6 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
+	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	forms "k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -179,6 +180,11 @@ func validateService(s *Server, service, old *corev1.Service) error {
 	case !headless && (old == nil || old.Spec.ClusterIP == "") && s.hasAddress(service, spec.ClusterIP):
 		errs = append(errs, field.Invalid(specPath.Child("clusterIPs"), spec.ClusterIP, "is already allocated"))
 	}
+	errs = slices.Concat(errs, metavalidation.ValidateLabels(spec.Selector, selectorPath),
+		oneOf(specPath.Child("type"), spec.Type, corev1.ServiceTypeClusterIP, corev1.ServiceTypeNodePort, corev1.ServiceTypeLoadBalancer, corev1.ServiceTypeExternalName))
+	if spec.Type == corev1.ServiceTypeExternalName {
+		errs = append(errs, required(specPath.Child("externalName"), len(spec.ExternalName))...)
+	}
 	if len(spec.Ports) == 0 && !headless && spec.Type != corev1.ServiceTypeExternalName {
 		errs = append(errs, field.Required(specPath.Child("ports"), ""))
 	}
@@ -193,6 +199,10 @@ func (s *Server) checkPorts(service *corev1.Service) (errs field.ErrorList) {
 			errs = append(errs, checkMember(port.Name, &names, path)...)
 		}
 		errs = append(errs, malformed(path.Child("port"), port.Port, forms.IsValidPortNum(int(port.Port)))...)
+		errs = slices.Concat(errs, checkProtocol(path, port.Protocol), checkPortOrName(path.Child("targetPort"), port.TargetPort))
+		if slices.ContainsFunc(service.Spec.Ports[:i], func(other corev1.ServicePort) bool { return other.Port == port.Port && other.Protocol == port.Protocol }) {
+			errs = append(errs, field.Duplicate(path, port.Port))
+		}
 		path = path.Child("nodePort")
 		switch {
 		case port.NodePort == 0:

@@ -2,7 +2,6 @@ package apiserver
 
 import (
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/fields"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loopsim/loopsim/sim/kube"
@@ -28,16 +27,4 @@ func PodReady(o *kube.Object) bool {
 		}
 	}
 	return false
-}
-
-// selectable returns the fields that the server can select an object by.
-func selectable(o *kube.Object) fields.Set {
-	set := fields.Set{"metadata.name": o.Name, "metadata.namespace": o.Namespace}
-	switch obj := o.Body.(*body).spec.object.(type) {
-	case *corev1.Pod:
-		set["spec.nodeName"], set["status.phase"] = obj.Spec.NodeName, string(Status[*corev1.Pod](o).Status.Phase)
-	case *corev1.Secret:
-		set["type"] = string(obj.Type)
-	}
-	return set
 }

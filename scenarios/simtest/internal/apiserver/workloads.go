@@ -5,7 +5,6 @@ import (
 	"strconv"
 
 	appsv1 "k8s.io/api/apps/v1"
-	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/api/validation"
@@ -166,13 +165,4 @@ func checkDaemonSet(set, old *appsv1.DaemonSet) field.ErrorList {
 		errs = append(errs, validation.ValidateImmutableField(set.Spec.Selector, old.Spec.Selector, selectorPath)...)
 	}
 	return errs
-}
-
-func defaultAutoscaler(a *autoscalingv2.HorizontalPodAutoscaler) {
-	orNew(&a.Spec.MinReplicas, 1)
-	if len(a.Spec.Metrics) == 0 {
-		a.Spec.Metrics = []autoscalingv2.MetricSpec{{Type: autoscalingv2.ResourceMetricSourceType, Resource: &autoscalingv2.ResourceMetricSource{
-			Name: corev1.ResourceCPU, Target: autoscalingv2.MetricTarget{Type: autoscalingv2.UtilizationMetricType, AverageUtilization: new(int32(80))},
-		}}}
-	}
 }

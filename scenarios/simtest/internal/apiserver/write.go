@@ -1,9 +1,15 @@
 package apiserver
 
 import (
+	"cmp"
+
+	corev1 "k8s.io/api/core/v1"
+	eventsv1 "k8s.io/api/events/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/record"
 )
 
 // write says who writes to which resource.
@@ -28,10 +34,19 @@ func (w write) subresource() string {
 
 // Create stores a new object.
 func (s *Server) Create(by Author, k *Kind, obj client.Object) (*kube.Object, error) {
+	if event, is := obj.(*eventsv1.Event); is {
+		if err := Invalid(checkNewEvent(event)...); err != nil {
+			return nil, err
+		}
+		k, obj = s.Storage(k), fromEventsAPI(event)
+	}
+	if event, is := obj.(*corev1.Event); is {
+		s.separateEventName(k, event)
+	}
 	w := write{Author: by, kind: k}
 	stored, err := s.create(w, obj)
 	if err == nil && !by.DryRun {
-		err = s.trackWrite(by.Manager, nil, stored, kube.Main)
+		err = s.trackWrite(w, nil, stored)
 	}
 	return stored, err
 }
@@ -43,7 +58,7 @@ func (s *Server) create(w write, obj client.Object) (*kube.Object, error) {
 	if obj.GetResourceVersion() != "" {
 		return nil, Refuse(kube.ErrInternal, "resourceVersion should not be set on objects to be created")
 	}
-	if err := s.checkNamespace(w.kind, obj); err != nil {
+	if err := s.checkNamespace(w, obj.GetNamespace()); err != nil {
 		return nil, err
 	}
 	o, err := s.admit(w, obj, nil)
@@ -53,6 +68,8 @@ func (s *Server) create(w write, obj client.Object) (*kube.Object, error) {
 	switch taken := s.Get(o.Kind, o.Key); {
 	case taken != nil && taken.Terminating():
 		return nil, Refuse(kube.ErrAlreadyExists, "the object is being deleted")
+	case taken != nil && w.Name == record.User && isImplicitNamespace(taken): // the test has not created this one yet
+		return s.overwrite(w, o, taken)
 	case taken != nil:
 		return nil, kube.ErrAlreadyExists
 	case w.DryRun:
@@ -64,15 +81,28 @@ func (s *Server) create(w write, obj client.Object) (*kube.Object, error) {
 
 // Update replaces a part of an object.
 func (s *Server) Update(by Author, k *Kind, obj client.Object, part kube.Part) (*kube.Object, error) {
+	if k.CreatesOnUpdate && part == kube.Main && !s.Exists(k, k.Key(obj.GetNamespace(), obj.GetName())) {
+		if uid := obj.GetUID(); uid != "" {
+			return nil, preconditionFailed("UID", uid, "")
+		}
+		obj.SetResourceVersion("")
+		return s.Create(by, k, obj)
+	}
+	if event, is := obj.(*eventsv1.Event); is {
+		k, obj = s.Storage(k), fromEventsAPI(event)
+	}
 	return s.replace(write{Author: by, kind: k, part: part}, obj)
 }
 
 // replace is update, with the tracking of managed fields.
 func (s *Server) replace(w write, obj client.Object) (*kube.Object, error) {
-	before := s.Get(&w.kind.Kind, w.kind.Key(obj.GetNamespace(), obj.GetName()))
+	before, err := s.Find(w.kind, w.kind.Key(obj.GetNamespace(), obj.GetName()))
+	if err != nil {
+		return nil, err
+	}
 	stored, err := s.update(w, obj, before)
 	if err == nil && stored != before && !w.DryRun {
-		err = s.trackWrite(w.Manager, before, stored, w.part)
+		err = s.trackWrite(w, before, stored)
 	}
 	return stored, err
 }
@@ -88,9 +118,15 @@ func (s *Server) update(w write, obj client.Object, current *kube.Object) (*kube
 	if err != nil {
 		return nil, err
 	}
+	return s.overwrite(w, o, current)
+}
+
+// overwrite stores an admitted object in place of the current one.
+func (s *Server) overwrite(w write, o kube.Object, current *kube.Object) (*kube.Object, error) {
 	if w.DryRun {
 		return s.preview(o, current, w.part), nil
 	}
+	o.UID = current.UID
 	stored, err := s.Store.Update(w.Name, o, w.part)
 	if err == nil && current.Terminating() && s.Get(o.Kind, o.Key) == nil {
 		return current.Unstored(&o, w.part), nil
@@ -106,8 +142,8 @@ func (k *Kind) checkFresh(obj client.Object, current *kube.Object) error {
 	switch version, err := parseVersion(obj.GetResourceVersion()); {
 	case err != nil:
 		return err
-	case version == 0 && !k.UnconditionalUpdates:
-		return Refuse(kube.ErrInvalid, "metadata.resourceVersion: must be specified for an update")
+	case version == 0 && k.needsVersion:
+		return Invalid(field.Invalid(metadataPath.Child("resourceVersion"), 0, "must be specified for an update"))
 	case version != 0 && version != current.ResourceVersion:
 		return kube.ErrConflict
 	default:
@@ -160,14 +196,9 @@ func (s *Server) validated(w write, obj client.Object, current *kube.Object) (o 
 			return o, err
 		}
 	}
-	if k.schema != nil {
-		if obj, err = k.conform(obj); err != nil {
-			return o, err
-		}
-	}
 	b := &body{kind: k, owners: obj.GetOwnerReferences()}
 	if w.part == kube.Status {
-		b.status, err = k.encodeStatus(obj)
+		b.status, err = k.validatedStatus(obj, current)
 	} else {
 		b.spec, err = s.validatedSpec(w, obj, current)
 	}
@@ -179,7 +210,19 @@ func (s *Server) validated(w write, obj client.Object, current *kube.Object) (o 
 	}
 	o = kube.Object{Kind: &k.Kind, Body: b}
 	o.Meta, err = k.storeMeta(obj)
-	return o, err
+	if err == nil && k.schema != nil {
+		err = k.checkCustom(&o, current, w.part)
+	}
+	return o, cmp.Or(err, k.checkDecoded(&b.spec), k.checkDecoded(&b.status))
+}
+
+func (k *Kind) validatedStatus(obj client.Object, current *kube.Object) (section, error) {
+	if k.BuiltIn {
+		if err := k.checkMeta(obj, current); err != nil {
+			return section{}, err
+		}
+	}
+	return k.encodeStatus(obj)
 }
 
 func (s *Server) validatedSpec(w write, obj client.Object, current *kube.Object) (section, error) {
@@ -188,14 +231,22 @@ func (s *Server) validatedSpec(w write, obj client.Object, current *kube.Object)
 		k.prepare(s, obj, old)
 	}
 	s.generateName(k, obj)
-	err := k.checkMeta(obj)
-	if err == nil && k.validate != nil && w.part != kube.Binding {
-		err = k.validate(s, obj, old)
-	}
-	if err != nil {
+	if err := k.checkMeta(obj, current); err != nil {
 		return section{}, err
 	}
-	return k.encodeSpec(obj)
+	spec, err := k.encodeSpec(obj)
+	if err != nil || k.validate == nil || w.part == kube.Binding {
+		return spec, err
+	}
+	if !k.specDecides {
+		return spec, k.validate(s, obj, old)
+	}
+	change := [2]digest{spec.digest}
+	if current != nil {
+		change[1] = current.Body.(*body).spec.digest
+	}
+	_, err = k.validSpecs.get(change, 0, func() (struct{}, error) { return struct{}{}, k.validate(s, obj, old) })
+	return spec, err
 }
 
 // previous returns the stored object for the kind's rules. It is nil on a create, and if the kind has no rules.

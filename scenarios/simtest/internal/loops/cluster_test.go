@@ -61,17 +61,22 @@ func TestALoadBalancerGetsAnAddressUnlessItNamesAClass(t *testing.T) {
 
 func TestADeletedNamespaceIsEmptiedAndWaitsForFinalizers(t *testing.T) {
 	play(t, func(c *cluster) {
-		home := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: "default"}}
+		home := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: "team"}}
 		held, neighbour := &corev1.ConfigMap{ObjectMeta: named("held")}, pod("neighbour")
 		held.Finalizers, neighbour.Namespace = []string{"example.com/hold"}, "other"
+		late := pod("late")
+		held.Namespace, late.Namespace = home.Name, home.Name
 		c.create(home, held, neighbour)
-		c.create(everything()...)
+		for _, obj := range everything() {
+			obj.SetNamespace(home.Name)
+			c.create(obj)
+		}
 		settle()
 		c.remove(home)
 		settle()
 		equal(t, "phase", get(c, home).Status.Phase, corev1.NamespaceTerminating)
 		equal(t, "what is left", c.view().statefulSetSync()+c.view().history()+c.view().disks()+c.view().phases(), "neighbour:v1")
-		equal(t, "a new object is refused", apierrors.HasStatusCause(c.Create(c.ctx, pod("late")), corev1.NamespaceTerminatingCause), true)
+		equal(t, "a new object is refused", apierrors.HasStatusCause(c.Create(c.ctx, late), corev1.NamespaceTerminatingCause), true)
 		edit(c, held, func(m *corev1.ConfigMap) { m.Finalizers = nil })
 		moment()
 		equal(t, "it is there", c.has(home), false)

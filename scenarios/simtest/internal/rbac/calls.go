@@ -12,9 +12,11 @@ func RequestOf(call access.Call) Request {
 	switch {
 	case call.Collection && call.Verb == kube.VerbDelete:
 		verb = "deletecollection"
+	case call.Subresource == "eviction":
+		verb = "create"
 	case call.Collection:
 		name = call.SelectedName
-	case call.Verb == kube.VerbCreate && call.Subresource == "": // the name is in the body, which RBAC does not read
+	case call.Verb == kube.VerbCreate: // the name is in the body, which RBAC does not read
 		name = ""
 	}
 	r := call.Kind.Request(verb, call.Namespace, name)
@@ -29,7 +31,7 @@ func (p *Policy) AuthorizeCall(s *apiserver.Server, call access.Call) error {
 		return nil
 	}
 	r := RequestOf(call)
-	if err := p.Authorize(r); err != nil || !call.Upsert || s.Get(&call.Kind.Kind, call.Key) != nil {
+	if err := p.Authorize(r); err != nil || !call.Upsert || s.Exists(call.Kind, call.Key) {
 		return err
 	}
 	r.Verb = "create"

@@ -18,6 +18,8 @@ import (
 // release is the Kubernetes version of the built-in types.
 var release = version.Info{Major: "1", Minor: "37", GitVersion: "v1.37.0"}
 
+const accessReview = "SelfSubjectAccessReview"
+
 var stable = regexp.MustCompile(`^v\d+$`)
 
 // discover says what the server has.
@@ -34,10 +36,10 @@ func discover(kinds *apiserver.Registry, p path) (io.ReadCloser, error) {
 	}
 }
 
-// served leaves out the built-in kinds that are not stored, or that a cluster has only on request.
+// served leaves out the built-in kinds that it does not answer, or that a cluster has only on request.
 func served(kinds *apiserver.Registry) []*apiserver.Kind {
 	return slices.DeleteFunc(kinds.All(), func(k *apiserver.Kind) bool {
-		return k.BuiltIn && (!stable.MatchString(k.GVK.Version) || !builtin.Scheme.Recognizes(k.GVK.GroupVersion().WithKind(k.Name+"List")))
+		return k.BuiltIn && (!stable.MatchString(k.GVK.Version) || k.Name != accessReview && !builtin.Scheme.Recognizes(k.GVK.GroupVersion().WithKind(k.Name+"List")))
 	})
 }
 
@@ -62,14 +64,33 @@ func resources(kinds []*apiserver.Kind, of schema.GroupVersion) (io.ReadCloser, 
 	list := metav1.APIResourceList{GroupVersion: of.String()}
 	for _, k := range kinds {
 		if k.GVK.GroupVersion() == of {
-			list.APIResources = append(list.APIResources, metav1.APIResource{
-				Name: k.Resource.Resource, SingularName: strings.ToLower(k.Name), Kind: k.Name, Namespaced: k.Namespaced,
-				Verbs: metav1.Verbs{"create", "delete", "deletecollection", "get", "list", "patch", "update", "watch"},
-			})
+			list.APIResources = append(list.APIResources, resourcesOf(k)...)
 		}
 	}
 	if list.APIResources == nil {
 		return nil, apierrors.NewNotFound(schema.GroupResource{Resource: "API version"}, of.String())
 	}
 	return encode(list)
+}
+
+// resourcesOf returns a kind's main resource and its subresources.
+func resourcesOf(k *apiserver.Kind) []metav1.APIResource {
+	verbs := metav1.Verbs{"create", "delete", "deletecollection", "get", "list", "patch", "update", "watch"}
+	verbs = slices.DeleteFunc(verbs, func(verb string) bool {
+		return verb == "deletecollection" && !k.DeletesCollections() || verb != "create" && k.BuiltIn && k.Name == accessReview
+	})
+	all := []metav1.APIResource{{Name: k.Resource.Resource, SingularName: strings.ToLower(k.Name), Kind: k.Name, Namespaced: k.Namespaced, Verbs: verbs}}
+	add := func(name, group, version, kind string, verbs ...string) {
+		all = append(all, metav1.APIResource{Name: k.Resource.Resource + "/" + name, Group: group, Version: version, Kind: kind, Namespaced: k.Namespaced, Verbs: verbs})
+	}
+	if k.HasEviction() {
+		add("eviction", "policy", "v1", "Eviction", "create")
+	}
+	if k.HasScale() {
+		add("scale", "autoscaling", "v1", "Scale", "get", "patch", "update")
+	}
+	if k.HasStatus && len(verbs) > 1 {
+		add("status", "", "", k.Name, "get", "patch", "update")
+	}
+	return all
 }

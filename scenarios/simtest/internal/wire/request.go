@@ -26,12 +26,6 @@ type request struct {
 }
 
 func (q *request) serve() (io.ReadCloser, error) {
-	if q.Method == http.MethodDelete {
-		if err := q.remove(); err != nil {
-			return nil, err
-		}
-		return encode(metav1.Status{TypeMeta: statusType, Status: metav1.StatusSuccess})
-	}
 	if q.Method == http.MethodGet && q.name == "" {
 		return q.list()
 	}
@@ -39,18 +33,28 @@ func (q *request) serve() (io.ReadCloser, error) {
 	var err error
 	switch q.Method {
 	case http.MethodGet:
-		err = q.Client.Get(q.Context(), client.ObjectKeyFromObject(obj), obj)
-	case http.MethodPost, http.MethodPut:
-		err = q.write(obj)
+		err = q.get(obj)
 	case http.MethodPatch:
 		err = q.patch(obj)
+	case http.MethodDelete:
+		err = q.remove()
 	default:
-		err = q.unsupported("the request %s %s", q.Method, q.URL.Path)
+		err = q.write(obj)
 	}
 	if err != nil {
 		return nil, err
 	}
+	if q.Method == http.MethodDelete || q.subresource == "eviction" {
+		return encode(metav1.Status{TypeMeta: statusType, Status: metav1.StatusSuccess})
+	}
 	return encode(q.shown(obj))
+}
+
+func (q *request) get(obj *unstructured.Unstructured) error {
+	if q.subresource != "" {
+		return q.Client.SubResource(q.subresource).Get(q.Context(), q.object(), obj)
+	}
+	return q.Client.Get(q.Context(), client.ObjectKeyFromObject(obj), obj)
 }
 
 // object returns an empty object with the name and namespace from the path.
@@ -140,14 +144,20 @@ func (q *request) write(obj *unstructured.Unstructured) error {
 		return apierrors.NewBadRequest("the namespace of the provided object does not match the namespace sent on the request")
 	}
 	obj.SetNamespace(q.namespace)
-	if q.Method == http.MethodPost {
-		return q.Client.Create(q.Context(), obj, &client.CreateOptions{DryRun: o.DryRun, FieldManager: o.FieldManager, FieldValidation: o.FieldValidation})
-	}
+	create := client.CreateOptions{DryRun: o.DryRun, FieldManager: o.FieldManager, FieldValidation: o.FieldValidation}
 	update := client.UpdateOptions{DryRun: o.DryRun, FieldManager: o.FieldManager, FieldValidation: o.FieldValidation}
-	if q.subresource != "" {
-		return q.Client.Status().Update(q.Context(), obj, &client.SubResourceUpdateOptions{UpdateOptions: update})
+	switch sub := q.Client.SubResource(q.subresource); {
+	case q.subresource == "eviction":
+		return sub.Create(q.Context(), q.object(), obj, &client.SubResourceCreateOptions{CreateOptions: create})
+	case q.subresource == "scale":
+		return sub.Update(q.Context(), q.object(), &client.SubResourceUpdateOptions{UpdateOptions: update, SubResourceBody: obj})
+	case q.subresource != "":
+		return sub.Update(q.Context(), obj, &client.SubResourceUpdateOptions{UpdateOptions: update})
+	case q.Method == http.MethodPost:
+		return q.Client.Create(q.Context(), obj, &create)
+	default:
+		return q.Client.Update(q.Context(), obj, &update)
 	}
-	return q.Client.Update(q.Context(), obj, &update)
 }
 
 func (q *request) patch(obj *unstructured.Unstructured) error {
@@ -162,7 +172,7 @@ func (q *request) patch(obj *unstructured.Unstructured) error {
 	patch := client.RawPatch(types.PatchType(q.Header.Get("Content-Type")), text)
 	options := client.PatchOptions{DryRun: o.DryRun, FieldManager: o.FieldManager, FieldValidation: o.FieldValidation, Force: o.Force}
 	if q.subresource != "" {
-		return q.Client.Status().Patch(q.Context(), obj, patch, &client.SubResourcePatchOptions{PatchOptions: options})
+		return q.Client.SubResource(q.subresource).Patch(q.Context(), obj, patch, &client.SubResourcePatchOptions{PatchOptions: options})
 	}
 	return q.Client.Patch(q.Context(), obj, patch, &options)
 }

@@ -6,10 +6,12 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/access"
@@ -21,6 +23,14 @@ type Transport struct {
 	Client *access.Client
 	// Informers feed the watches, so they must have every object.
 	Informers cache.Informers
+}
+
+// subresourceMethods are the supported methods of the main resource and of each subresource.
+var subresourceMethods = map[string][]string{
+	"":         {http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete},
+	"status":   {http.MethodGet, http.MethodPut, http.MethodPatch},
+	"scale":    {http.MethodGet, http.MethodPut, http.MethodPatch},
+	"eviction": {http.MethodPost},
 }
 
 var statusType = metav1.TypeMeta{APIVersion: "v1", Kind: "Status"}
@@ -46,16 +56,18 @@ func (t *Transport) RoundTrip(r *http.Request) (*http.Response, error) {
 func (t *Transport) serve(r *http.Request) (io.ReadCloser, error) {
 	p, ok := parsePath(r.URL.Path)
 	switch {
-	case !ok, p.subresource != "" && p.subresource != "status", p.Resource == "" && r.Method != http.MethodGet:
+	case !ok, !slices.Contains(subresourceMethods[p.subresource], r.Method), p.Resource == "" && r.Method != http.MethodGet:
 		return nil, t.unsupported("the request %s %s", r.Method, r.URL.Path)
 	case p.Resource == "":
 		return discover(t.Client.Kinds, p)
 	}
-	gvk, err := t.Client.RESTMapper().KindFor(p.GroupVersionResource)
-	if err != nil {
+	// To the mapper an empty group is any group, so it finds two kinds of Event.
+	kinds, _ := t.Client.RESTMapper().KindsFor(p.GroupVersionResource)
+	i := slices.IndexFunc(kinds, func(gvk schema.GroupVersionKind) bool { return gvk.Group == p.Group })
+	if i < 0 {
 		return nil, t.unsupported("requests for a resource that is in neither Scheme nor CRDs, such as %s %s", r.Method, r.URL.Path)
 	}
-	q := &request{Transport: t, Request: r, path: p, gvk: gvk}
+	q := &request{Transport: t, Request: r, path: p, gvk: kinds[i]}
 	return q.serve()
 }
 

@@ -4,11 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"io"
-	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/watch"
@@ -23,6 +21,7 @@ import (
 // so an informer has no cause to resume from a resourceVersion.
 type stream struct {
 	request *request
+	kind    *apiserver.Kind
 	picked  apiserver.Selection
 	// sent has the objects that the client believes to exist.
 	sent map[types.UID]bool
@@ -46,7 +45,7 @@ func (q *request) watch(o *metav1.ListOptions) (io.ReadCloser, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &stream{request: q, sent: map[types.UID]bool{}, frames: make(chan frame)}
+	s := &stream{request: q, kind: k, sent: map[types.UID]bool{}, frames: make(chan frame)}
 	if s.picked, err = access.Selection(k, q.namespace, o); err != nil {
 		return nil, err
 	}
@@ -115,11 +114,8 @@ func (s *stream) changed(obj *unstructured.Unstructured, exists bool) {
 }
 
 func (s *stream) picks(obj *unstructured.Unstructured) bool {
-	values := fields.Set{}
-	for _, r := range s.picked.Fields.Requirements() {
-		values[r.Field], _, _ = unstructured.NestedString(obj.Object, strings.Split(r.Field, ".")...) // one that is missing is empty
-	}
-	return (s.picked.Namespace == "" || s.picked.Namespace == obj.GetNamespace()) && s.picked.Labels.Matches(labels.Set(obj.GetLabels())) && s.picked.Fields.Matches(values)
+	return (s.picked.Namespace == "" || s.picked.Namespace == obj.GetNamespace()) && s.picked.Labels.Matches(labels.Set(obj.GetLabels())) &&
+		s.kind.MatchesFields(s.picked.Fields, obj)
 }
 
 func (s *stream) send(as watch.EventType, obj *unstructured.Unstructured) {
