@@ -11,8 +11,10 @@
 // follow a clock that jumps whenever every goroutine is blocked. The client and the cache
 // are loopsim's: calls take time, caches lag, Pods start and garbage is collected.
 //
-// Besides the user's own [Invariant]s, every trial is held to [Converges], [GoesQuiet],
-// [Idempotent] and [NoLeakedGoroutine]. A panic, a goroutine that is stuck on real I/O, and a call that
+// [Test] runs the body of a test that was written for envtest.
+//
+// Besides the user's own [Invariant]s, every trial is held to [Converges] and the other
+// built-in ones. A panic, a goroutine that is stuck on real I/O, and a call that
 // the simulator does not support each fail the test with a message that says so.
 //
 // This is loopsim's one stable Go API. The how-to is docs/simtest.md.

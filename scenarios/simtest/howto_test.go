@@ -31,9 +31,10 @@ func TestTheHowToShowsCodeThatRunsAndWhatItPrints(t *testing.T) {
 	must(t, err)
 	source, err := os.ReadFile("howto_test.go")
 	must(t, err)
-	blocks := regexp.MustCompile("(?s)```\\w+\n(.*?)\n```").FindAllStringSubmatch(string(page), -1)
+	blocks := regexp.MustCompile("(?s)```(?:go|text)\n(.*?)\n```").FindAllStringSubmatch(string(page), -1)
 	unspaced := func(code string) string { return strings.Join(strings.Fields(code), "") }
-	mentions(t, unspaced(string(source)), unspaced(strings.TrimPrefix(blocks[0][1], "func TestPool(t *testing.T)")), unspaced(blocks[2][1]))
+	_, body, _ := strings.Cut(blocks[0][1], "func TestPool(t *testing.T)")
+	mentions(t, unspaced(string(source)), "firstTest(ttesting.TB)"+unspaced(body), unspaced(blocks[2][1]))
 
 	t.Setenv("SIMTEST_OUT", t.TempDir())
 	said := regexp.MustCompile(`[^ =]*simtest-[^/\\]*[/\\]`).ReplaceAllString(failing(t, firstTest), "/tmp/simtest-TestPool-1234/")
