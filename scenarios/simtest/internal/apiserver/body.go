@@ -108,10 +108,10 @@ func (k *Kind) shallowCopy(obj client.Object) client.Object {
 }
 
 // roundTrip writes a value as JSON, and reads that into another.
-func roundTrip(from, into any) ([]byte, error) {
+func roundTrip(from, into any) error {
 	text, err := json.Marshal(from)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return text, kjson.Unmarshal(text, into)
+	return kjson.Unmarshal(text, into)
 }

@@ -44,7 +44,7 @@ func FillConfiguration(into runtime.ApplyConfiguration, o *kube.Object) (filled 
 }
 
 func fieldOfType[T any](of reflect.Value) (*T, bool) {
-	for i := range of.NumField() {
+	for i := range of.NumField() { //nolint:modernize // Fields describes each field too, which is slow
 		if f := of.Field(i); f.Type() == reflect.TypeFor[T]() && f.CanSet() {
 			return reflect.TypeAssert[*T](f.Addr())
 		}
@@ -82,7 +82,7 @@ func unshare(v reflect.Value) {
 	case reflect.Interface:
 		v.Set(copyOf(v.Elem()))
 	case reflect.Struct:
-		for i := range v.NumField() {
+		for i := range v.NumField() { //nolint:modernize // Fields describes each field too, which is slow
 			unshare(v.Field(i))
 		}
 	case reflect.Slice:

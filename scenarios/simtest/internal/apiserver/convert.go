@@ -45,8 +45,7 @@ func (k *Kind) decodeText(text []byte) (client.Object, error) {
 	}
 	u.SetGroupVersionKind(k.GVK)
 	// The accessors of an unstructured object would drop malformed metadata silently.
-	_, err := roundTrip(u.Object["metadata"], new(metav1.ObjectMeta))
-	return u, err
+	return u, roundTrip(u.Object["metadata"], new(metav1.ObjectMeta))
 }
 
 // Fill overwrites a caller's object with another of the kind, which it takes ownership of. As with the real
@@ -73,7 +72,7 @@ func (k *Kind) Fill(into, from client.Object, typeMeta bool) error {
 			target.Set(reflect.ValueOf(from).Elem())
 		} else {
 			target.SetZero()
-			if _, err := roundTrip(from, into); err != nil {
+			if err := roundTrip(from, into); err != nil {
 				return err
 			}
 		}
@@ -100,13 +99,9 @@ func (k *Kind) As(form, from client.Object) (client.Object, error) {
 func Like(form runtime.Object) (client.Object, error) {
 	t := reflect.TypeOf(form).Elem()
 	if meta.IsListType(form) {
-		items, err := meta.GetItemsPtr(form)
-		if err != nil {
+		var err error
+		if t, err = typeOfItems(form); err != nil {
 			return nil, err
-		}
-		t = reflect.TypeOf(items).Elem().Elem()
-		if t.Kind() == reflect.Pointer {
-			t = t.Elem()
 		}
 	}
 	obj, ok := reflect.TypeAssert[client.Object](reflect.New(t))
@@ -116,19 +111,37 @@ func Like(form runtime.Object) (client.Object, error) {
 	return obj, nil
 }
 
+// typeOfItems returns the struct type of a list's items.
+func typeOfItems(list runtime.Object) (reflect.Type, error) {
+	items, err := meta.GetItemsPtr(list)
+	if err != nil {
+		return nil, err
+	}
+	t := reflect.TypeOf(items).Elem().Elem()
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	return t, nil
+}
+
 // FillList is like Fill, for a list.
 func (k *Kind) FillList(into client.ObjectList, from []client.Object, typeMeta bool) error {
+	itemType, err := typeOfItems(into)
+	if err != nil {
+		return err
+	}
 	items := make([]runtime.Object, len(from))
-	var form reflect.Type
 	for i, obj := range from {
 		items[i] = obj
-		if k.goType != nil && reflect.TypeOf(obj) == form {
-			obj.GetObjectKind().SetGroupVersionKind(items[0].GetObjectKind().GroupVersionKind())
+		if k.goType == itemType && reflect.TypeOf(obj).Elem() == itemType {
+			if typeMeta {
+				obj.GetObjectKind().SetGroupVersionKind(k.GVK)
+			}
 			continue
 		}
 		item, err := Like(into)
 		if err == nil {
-			items[i], form, err = item, reflect.TypeOf(item), k.Fill(item, obj, typeMeta)
+			items[i], err = item, k.Fill(item, obj, typeMeta)
 		}
 		if err != nil {
 			return err

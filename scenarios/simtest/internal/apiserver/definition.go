@@ -23,7 +23,7 @@ func ReadDefinitions(paths []string) (all []*apiextensionsv1.CustomResourceDefin
 // conform returns an object with the defaults of its definition, and without the fields that it lacks.
 func (k *Kind) conform(obj client.Object) (client.Object, error) {
 	u := new(unstructured.Unstructured)
-	if _, err := roundTrip(obj, &u.Object); err != nil {
+	if err := roundTrip(obj, &u.Object); err != nil {
 		return nil, err
 	}
 	metadata := u.Object["metadata"]
@@ -61,7 +61,7 @@ func conform(value any, s *apiextensionsv1.JSONSchemaProps) (err error) {
 			property, known := s.Properties[name]
 			switch more := s.AdditionalProperties; {
 			case name == "metadata" && known && property.Properties == nil:
-			case known && inner == nil && !property.Nullable:
+			case inner == nil && (known && !property.Nullable || !known && more != nil && more.Schema != nil && !more.Schema.Nullable):
 				delete(value, name)
 			case known:
 				err = errors.Join(err, conform(inner, &property))

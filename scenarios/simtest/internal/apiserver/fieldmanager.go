@@ -43,7 +43,7 @@ const metadataSchema = `{"type": "object", "x-kubernetes-preserve-unknown-fields
 func (k *Kind) customTypes() (managedfields.TypeConverter, error) {
 	var root, metadata spec.Schema
 	if k.schema != nil {
-		if _, err := roundTrip(k.schema, &root); err != nil {
+		if err := roundTrip(k.schema, &root); err != nil {
 			return nil, err
 		}
 	}

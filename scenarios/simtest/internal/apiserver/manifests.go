@@ -67,7 +67,7 @@ func readManifests[T any](file string, kinds []string) (found []Manifest[T], err
 		m := Manifest[T]{fmt.Sprintf("%s, document %d", file, number), new(T)}
 		fields, _ := document.(map[string]any) // a folder may have a JSON patch, which is a list
 		if kind, _ := fields["kind"].(string); err == nil && slices.Contains(kinds, kind) {
-			_, err = roundTrip(fields, m.Object)
+			err = roundTrip(fields, m.Object)
 			found = append(found, m)
 		}
 		if err != nil {

@@ -181,13 +181,21 @@ func defaultVolume(v *corev1.VolumeSource) {
 
 func initialPodStatus(obj client.Object, now metav1.Time) client.Object {
 	spec := &obj.(*corev1.Pod).Spec
-	status := corev1.PodStatus{Phase: corev1.PodPending, QOSClass: qosClass(spec)}
+	pending := pendingPods[qosClass(spec)]
 	if len(spec.SchedulingGates) > 0 {
-		status.Conditions = []corev1.PodCondition{{
+		pending = pending.DeepCopy()
+		pending.Status.Conditions = []corev1.PodCondition{{
 			Type: corev1.PodScheduled, Status: corev1.ConditionFalse, Reason: corev1.PodReasonSchedulingGated, Message: "it has scheduling gates", LastTransitionTime: now,
 		}}
 	}
-	return &corev1.Pod{Status: status}
+	return pending
+}
+
+// pendingPods have the first status of most Pods. They are shared because a Pod is a large value to allocate.
+var pendingPods = map[corev1.PodQOSClass]*corev1.Pod{
+	corev1.PodQOSBestEffort: {Status: corev1.PodStatus{Phase: corev1.PodPending, QOSClass: corev1.PodQOSBestEffort}},
+	corev1.PodQOSBurstable:  {Status: corev1.PodStatus{Phase: corev1.PodPending, QOSClass: corev1.PodQOSBurstable}},
+	corev1.PodQOSGuaranteed: {Status: corev1.PodStatus{Phase: corev1.PodPending, QOSClass: corev1.PodQOSGuaranteed}},
 }
 
 func qosClass(spec *corev1.PodSpec) corev1.PodQOSClass {

@@ -190,7 +190,7 @@ func (s *Server) admitScale(by Author, current *kube.Object, scale *autoscalingv
 			return nil, err
 		}
 		scale = new(autoscalingv1.Scale)
-		if _, err := roundTrip(r.Object, scale); err != nil {
+		if err := roundTrip(r.Object, scale); err != nil {
 			return nil, Refuse(kube.ErrInternal, err.Error())
 		}
 	}

@@ -15,7 +15,7 @@ import (
 // definition lacks or, if it has none, its Go type.
 func (k *Kind) CheckKnown(obj runtime.Object) error {
 	var fields map[string]any
-	if _, err := roundTrip(obj, &fields); err != nil {
+	if err := roundTrip(obj, &fields); err != nil {
 		return err
 	}
 	return k.checkKnown(fields, ErrBadRequest)
