@@ -218,6 +218,7 @@ func (s *Server) validated(w write, obj client.Object, current *kube.Object) (o 
 
 func (k *Kind) validatedStatus(obj client.Object, current *kube.Object) (section, error) {
 	if k.BuiltIn {
+		obj.SetOwnerReferences(current.Body.(*body).owners) // a status takes other metadata, but no owners
 		if err := k.checkMeta(obj, current); err != nil {
 			return section{}, err
 		}
