@@ -3,8 +3,8 @@
 //
 // Timing bugs hide at writes: between a write and its event, or between a write and
 // the note that it was made. So [Search] first tries other orders of the calm run, a
-// crash, a stall and a lost reply at each of its writes, and faults that hide or replay each
-// change of the workload. It tries the three again at each write that one of those
+// crash, a stall, a lost reply and a slow call at each of its writes, and faults that hide or replay
+// each change of the workload. It tries the first three again at each write that one of those
 // provokes. After that it draws schedules at random, each from a few classes of
 // fault only: with every class in every schedule, the disruptive faults would keep the
 // controller from ever reaching the states in which the subtle ones matter.

@@ -122,7 +122,7 @@ func TestATrialIsARunOfItsFile(t *testing.T) {
 func TestEveryClassHitsSomething(t *testing.T) {
 	r := explore(t, fmt.Sprintf(pods, "level"), Options{Trials: 600})
 	all := groundOf(t, fmt.Sprintf(pods, "level")).subject().Classes
-	if len(r.Coverage) != len((all &^ Of(Named("crash-pod"))).Names()) || len(r.Coverage) <= int(firstOfPlant) {
+	if len(r.Coverage) != len((all&^Of(Named("crash-pod"))).Names()) || len(r.Coverage) <= int(firstOfPlant) {
 		t.Fatalf("covered only %v", r.Coverage)
 	}
 	for _, c := range r.Coverage {

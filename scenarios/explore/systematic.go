@@ -52,6 +52,15 @@ func (t *targets) faultsAt(writes ...lab.Write) (faults []Fault) {
 	return t.asked(faults...)
 }
 
+// slowAt returns a slow call for each of some writes. The world moves on between the reads and the write, and again
+// before the controller continues.
+func (t *targets) slowAt(writes []lab.Write) (faults []Fault) {
+	for _, w := range writes {
+		faults = append(faults, Fault{FaultSpec: FaultSpec{Class: Slow, Verbs: w.Verb, Kind: w.Kind, By: 10 * time.Second, Count: 1, For: time.Second}, At: w.Sent})
+	}
+	return t.asked(faults...)
+}
+
 // inOrder returns the schedule that has no fault, but runs the whole workload in another order.
 func (s *Subject) inOrder(variant int) Schedule {
 	return Schedule{{FaultSpec: FaultSpec{Class: Order, Variant: variant, For: s.Duration}}}
@@ -127,7 +136,7 @@ func (t *targets) singles() (schedules []Schedule) {
 		schedules = append(schedules, t.inOrder(variant))
 	}
 	first := min(len(t.writes), firstWrites)
-	for _, f := range slices.Concat(t.faultsAt(t.writes[:first]...), t.aroundTheWorkload(), t.inThePlant(), t.faultsAt(t.writes[first:]...)) {
+	for _, f := range slices.Concat(t.faultsAt(t.writes[:first]...), t.aroundTheWorkload(), t.inThePlant(), t.slowAt(t.writes[:first]), t.faultsAt(t.writes[first:]...)) {
 		schedules = append(schedules, Schedule{f})
 	}
 	return schedules

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/loops"
 	"github.com/loopsim/loopsim/sim/kube"
@@ -114,7 +116,8 @@ func (r *Reference) needlessDeletions(s *State) (all []Mismatch) {
 			allowed = max(allowed, len(run.deletions[id]))
 		}
 		extra := s.deletions[id][min(allowed, len(s.deletions[id])):]
-		i := slices.IndexFunc(extra, func(d deletion) bool { return d.at >= kept.Created })
+		// A step can be late, as when it waits for a name to be free. What is deleted before it is still the earlier object.
+		i := slices.IndexFunc(extra, func(d deletion) bool { return d.at >= kept.Created && d.progress >= r.runs[0].createdIn[kept.UID] })
 		if i < 0 {
 			continue
 		}
@@ -122,6 +125,9 @@ func (r *Reference) needlessDeletions(s *State) (all []Mismatch) {
 		loss := ""
 		if isBuiltIn(kept, claimKind) {
 			m.Check, loss = KeepsClaims, ", and so lost its data"
+			if now := s.server.Get(&s.server.BuiltIn(new(corev1.PersistentVolumeClaim)).Kind, kept.Key); now != nil && now.UID == extra[i].uid {
+				loss = ", and so will lose its data when no Pod uses it"
+			}
 		}
 		m.Text = fmt.Sprintf("%s was deleted by the %s at %s%s, but a run without faults keeps it to the end", id, extra[i].by, new(record.Recording).When(record.Time(extra[i].at)), loss)
 		all = append(all, m)

@@ -1,6 +1,8 @@
 package state
 
 import (
+	"slices"
+
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/kube"
@@ -12,20 +14,29 @@ type State struct {
 	server *apiserver.Server
 	// deletions has those of every object but a Pod, in order.
 	deletions map[identity][]deletion
+	// gone are the objects that have been removed, and ownerless those that were created after all their owners were.
+	// A correct controller with a stale cache can create one. It is collected at once, so its deletion loses nothing.
+	gone, ownerless map[kube.UID]bool
+	// progress is the number of the last step that has written, and createdIn has what it was at each creation.
+	progress  int
+	createdIn map[kube.UID]int
 	// testPods are the Pods that the test itself created. No controller replaces those.
 	testPods map[kube.UID]bool
 	configs  configs
 }
 
 type deletion struct {
-	at    sim.Time
-	by    string
-	cause sim.Cause
+	uid      kube.UID
+	at       sim.Time
+	progress int
+	by       string
+	cause    sim.Cause
 }
 
 // Observe follows a server's writes from now on.
 func Observe(server *apiserver.Server) *State {
 	s := &State{server: server, deletions: map[identity][]deletion{}, testPods: map[kube.UID]bool{}, configs: configs{server: server}}
+	s.gone, s.ownerless, s.createdIn = map[kube.UID]bool{}, map[kube.UID]bool{}, map[kube.UID]int{}
 	server.WatchAll(s.changed)
 	return s
 }
@@ -38,6 +49,17 @@ func (s *State) MadeByTest(pod *kube.Object) bool { return s.testPods[pod.UID] }
 
 func (s *State) changed(e kube.Event) {
 	o := e.Object
+	if s.server.Author() == record.User {
+		s.progress = s.configs.step
+	}
+	if e.Type == kube.Added {
+		s.createdIn[o.UID] = s.progress
+	}
+	if e.Type == kube.Deleted {
+		s.gone[o.UID] = true
+	} else if e.Type == kube.Added || s.ownerless[o.UID] { // it may be adopted before it is collected
+		s.ownerless[o.UID] = len(o.Owners) > 0 && !slices.ContainsFunc(o.Owners, func(ref kube.OwnerRef) bool { return !s.gone[ref.UID] })
+	}
 	switch {
 	case isBuiltIn(o, "Pod"):
 		if e.Type == kube.Added && s.server.Author() == record.User {
@@ -48,9 +70,9 @@ func (s *State) changed(e kube.Event) {
 	case isBuiltIn(o, "ConfigMap"), isBuiltIn(o, "Secret"):
 		s.configs.configChanged(e)
 	}
-	if e.Type != kube.Added && !e.Old.Terminating() && (e.Type == kube.Deleted || o.Terminating()) {
+	if e.Type != kube.Added && !e.Old.Terminating() && (e.Type == kube.Deleted || o.Terminating()) && !s.ownerless[o.UID] {
 		id := identityOf(o)
-		s.deletions[id] = append(s.deletions[id], deletion{e.At, s.server.Author(), e.Cause})
+		s.deletions[id] = append(s.deletions[id], deletion{o.UID, e.At, s.progress, s.server.Author(), e.Cause})
 	}
 }
 
