@@ -10,6 +10,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -156,4 +157,15 @@ func TestRBACRefusesWhatTheRoleLacksAndListsWhatIsNeverUsed(t *testing.T) {
 	breaks(t, run(t, s), simtest.Starts, "the cache of Pod cannot start", `cannot watch resource "pods"`)
 	s.RBAC, s.ManagerOptions.LeaderElection = role(t, "list, watch, create"), true
 	breaks(t, run(t, s), simtest.Starts, `cannot get resource "leases"`, "Add the role for leader election")
+}
+
+func TestRBACCoversTheWatchOfAClientset(t *testing.T) {
+	var err error
+	s := passing(func(ctx context.Context, mgr ctrl.Manager, _ *Pool) (ctrl.Result, error) {
+		_, err = clientset(mgr).CoreV1().Secrets("default").Watch(ctx, metav1.ListOptions{})
+		return ctrl.Result{}, nil
+	})
+	s.RBAC = []string{file(t, "{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: r}, rules: [{apiGroups: ['*'], resources: [pools, configmaps], verbs: ['*']}]}")}
+	mentions(t, strings.Join(run(t, s).Warnings, ""), `cannot watch resource "secrets"`)
+	equal(t, "the reason", apierrors.ReasonForError(err), metav1.StatusReasonForbidden)
 }

@@ -169,6 +169,9 @@ func (l *Lane) describeWork(e *Event) string {
 	call := strings.TrimSpace(e.Verb + " " + e.Kind + " " + e.Name)
 	switch e.Type {
 	case Start:
+		if e.Reason == Standby {
+			return "starts, and waits for the Lease"
+		}
 		return "starts"
 	case Crash:
 		if e.Reason == Terminated {

@@ -169,6 +169,8 @@ const (
 const (
 	Acquired Reason = "acquired"
 	Lost     Reason = "lost"
+	// Standby is the reason of a [Start] event in which a process starts before it holds the Lease.
+	Standby Reason = "standby"
 )
 
 // What held a decision back.

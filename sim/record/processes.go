@@ -9,6 +9,8 @@ var (
 	serverKind   = EntityKind{Name: "server", Noun: "server", Display: WhenUnhealthy, Order: 92}
 )
 
+var onStandby = Condition{Role: "standby", State: "waits for the Lease", Phase: Waiting}
+
 // APIServer is the entity that informers watch.
 var APIServer = Ref{serverKind.Name, "API server"}
 
@@ -40,12 +42,12 @@ func (r *Recorder) ShowServer(up bool) {
 // processes, and for each informer of the controller under test. Their states are
 // derived from the events.
 func (l *Lane) AddProcesses() {
-	p := processes{Builder: NewBuilder(l), stalls: map[informerOf]Time{}}
+	p := processes{Builder: NewBuilder(l), stalls: map[informerOf]Time{}, startedEarly: map[string]bool{}}
 	if len(l.Loop.Watches) > 0 && l.Entity(APIServer) == nil {
 		p.Show(Instant{}, &serverKind, APIServer.Name, Condition{State: "up"})
 	}
 	for _, name := range l.Loop.Copies {
-		p.Show(Instant{}, &processKind, name, Condition{Role: "standby", State: "waits for the Lease", Phase: Waiting})
+		p.Show(Instant{}, &processKind, name, onStandby)
 	}
 	for i := 0; i < len(l.Events) && (l.AbridgedFrom == 0 || l.Events[i].At < l.AbridgedFrom); i++ {
 		e := &l.Events[i]
@@ -68,6 +70,8 @@ type processes struct {
 	*Builder
 	// stalls are when each stalled watch will resume, which no event marks.
 	stalls map[informerOf]Time
+	// startedEarly has the processes that start on standby, and so have no Start event when they are elected.
+	startedEarly map[string]bool
 }
 
 type informerOf struct{ process, kind string }
@@ -75,7 +79,10 @@ type informerOf struct{ process, kind string }
 func (p *processes) follow(e *Event) {
 	at, watch := Instant{e.At, e.ID}, informerOf{e.Actor, e.Kind}
 	switch {
-	case e.Type == Start:
+	case e.Type == Start && e.Reason == Standby:
+		p.Show(at, &processKind, e.Actor, onStandby)
+		p.startedEarly[e.Actor] = true
+	case e.Type == Start, e.Type == Elect && e.Reason == Acquired && p.startedEarly[e.Actor]:
 		p.showProcess(at, e.Actor, Condition{State: "running", Leads: p.lane.Loop.Elects && p.lane.Owns(e.Actor)}, Condition{State: "watching"})
 	case e.Type == Crash:
 		p.showProcess(at, e.Actor, Condition{State: "down", Phase: Halted, Health: Critical}, Condition{Phase: Absent})

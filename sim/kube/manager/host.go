@@ -97,7 +97,11 @@ func (h *Host) launch() {
 }
 
 func (h *Host) boot() *Manager {
-	h.recorder.EmitCause(record.Event{Type: record.Start, Actor: h.Conn.Name})
+	start := record.Event{Type: record.Start, Actor: h.Conn.Name}
+	if h.elector != nil && !h.elector.leads {
+		start.Reason = record.Standby
+	}
+	h.recorder.EmitCause(start)
 	h.current = &Manager{host: h, startedAt: h.kernel.Now()}
 	h.setup(h.current)
 	h.Workers = 0

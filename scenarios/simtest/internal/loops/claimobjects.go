@@ -18,7 +18,7 @@ import (
 const provisioner = "simtest"
 
 var defaultClass = &apiserver.Fixture{Kind: classKind, Object: &storagev1.StorageClass{
-	ObjectMeta:  metav1.ObjectMeta{Name: "simtest", Annotations: map[string]string{apiserver.DefaultClass: "true", madeBy: "cluster"}},
+	ObjectMeta:  metav1.ObjectMeta{Name: "simtest", Annotations: map[string]string{apiserver.DefaultClass: "true", apiserver.MadeBy: "cluster"}},
 	Provisioner: provisioner, AllowVolumeExpansion: new(true),
 	ReclaimPolicy: new(corev1.PersistentVolumeReclaimDelete), VolumeBindingMode: new(storagev1.VolumeBindingImmediate),
 }}
@@ -90,7 +90,7 @@ func (c storeClient) classOf(claim *corev1.PersistentVolumeClaim) *storagev1.Sto
 func newVolume(claim *corev1.PersistentVolumeClaim, class *storagev1.StorageClass, size corev1.ResourceList) *corev1.PersistentVolume {
 	name := "pvc-" + string(claim.UID)
 	return &corev1.PersistentVolume{
-		ObjectMeta: metav1.ObjectMeta{Name: name, Annotations: map[string]string{madeBy: "storage"}},
+		ObjectMeta: metav1.ObjectMeta{Name: name, Annotations: map[string]string{apiserver.MadeBy: "storage"}},
 		Spec: corev1.PersistentVolumeSpec{
 			ClaimRef: reference(claim), StorageClassName: *claim.Spec.StorageClassName, AccessModes: claim.Spec.AccessModes, VolumeMode: claim.Spec.VolumeMode,
 			Capacity: size, PersistentVolumeReclaimPolicy: ptr.Deref(class.ReclaimPolicy, corev1.PersistentVolumeReclaimDelete),

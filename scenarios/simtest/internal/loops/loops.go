@@ -97,9 +97,6 @@ func startControllers(s *apiserver.Server, pool *nodes.Pool, system *storage.Sys
 	})
 }
 
-// madeBy is an annotation for the objects that the loops create, where no owner or label shows that.
-const madeBy = "loopsim/made-by"
-
 // Made reports whether the loops created an object.
 func Made(o *kube.Object) bool {
 	if !apiserver.KindOf(o).BuiltIn {
@@ -116,7 +113,7 @@ func Made(o *kube.Object) bool {
 	case revisionKind.Kind:
 		return owner == statefulSetKind.Kind
 	default:
-		return o.Annotations[madeBy] != ""
+		return o.Annotations[apiserver.MadeBy] != ""
 	}
 }
 

@@ -28,7 +28,7 @@ func newNode(n int) *corev1.Node {
 	name := nodeName(n)
 	room := corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("64"), corev1.ResourceMemory: resource.MustParse("256Gi"), corev1.ResourcePods: resource.MustParse("110")}
 	return &corev1.Node{
-		ObjectMeta: metav1.ObjectMeta{Name: name, Annotations: map[string]string{madeBy: "cluster"}, Labels: map[string]string{
+		ObjectMeta: metav1.ObjectMeta{Name: name, Annotations: map[string]string{apiserver.MadeBy: "cluster"}, Labels: map[string]string{
 			corev1.LabelHostname: name, corev1.LabelOSStable: "linux", corev1.LabelArchStable: "amd64", corev1.LabelTopologyZone: fmt.Sprintf("zone-%d", n),
 		}},
 		Status: corev1.NodeStatus{

@@ -23,7 +23,7 @@ func (r *statefulSetSync) ensureClaims(ordinal int) bool {
 		if claim == nil {
 			claim = r.create(&corev1.PersistentVolumeClaim{Spec: template.Spec, ObjectMeta: metav1.ObjectMeta{
 				Namespace: r.Namespace, Name: template.Name + "-" + r.podName(ordinal), OwnerReferences: template.OwnerReferences, Finalizers: template.Finalizers,
-				Labels: labels.Merge(template.Labels, r.Spec.Selector.MatchLabels), Annotations: labels.Merge(template.Annotations, labels.Set{madeBy: "statefulset"}),
+				Labels: labels.Merge(template.Labels, r.Spec.Selector.MatchLabels), Annotations: labels.Merge(template.Annotations, labels.Set{apiserver.MadeBy: "statefulset"}),
 			}})
 		}
 		doomed := claim != nil && (claim.Terminating() || claim.Controller().Kind == podKind.Kind && r.owner(claim, podKind) == nil)

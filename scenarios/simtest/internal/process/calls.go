@@ -1,7 +1,6 @@
 package process
 
 import (
-	"cmp"
 	"context"
 
 	ctrlclient "sigs.k8s.io/controller-runtime/pkg/client"
@@ -69,8 +68,7 @@ func (l simulatedTransport) doAtOnce(call access.Call) ([]ctrlclient.Object, err
 
 func (l simulatedTransport) commit(call access.Call) ([]*kube.Object, error) {
 	if err := l.Policy.AuthorizeCall(l.Server, call); err != nil {
-		l.Forbidden = cmp.Or(l.Forbidden, err)
-		return nil, err
+		return nil, l.noteRefusal(err)
 	}
 	return call.Commit(l.Server, l.guest.Conn.Name)
 }

@@ -1,6 +1,7 @@
 package process
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -74,11 +75,22 @@ func Recovered(in string, value any) *PanicError {
 // Connect gives the API server the test's roles and webhook configurations.
 func (c *Cluster) Connect() {
 	if c.Policy != nil {
-		c.Server.Authorize = c.Policy.Authorize
+		c.Server.Authorize = func(r apiserver.Request) error {
+			if r.Resource == "events" { // a recorder tells nobody
+				return c.noteRefusal(c.Policy.Authorize(r))
+			}
+			return c.Policy.Authorize(r)
+		}
 	}
 	if len(c.Webhooks.Configured) > 0 {
 		c.serveWebhooks()
 	}
+}
+
+// noteRefusal keeps the first error of the policy, and returns the given one, which may be nil.
+func (c *Cluster) noteRefusal(err error) error {
+	c.Forbidden = cmp.Or(c.Forbidden, err)
+	return err
 }
 
 // Launch starts each deployment, twice if it elects a leader, and returns them as one group.

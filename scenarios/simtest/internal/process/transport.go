@@ -18,7 +18,7 @@ func (l *incarnation) config(live *access.Client) *rest.Config {
 	everything := &sharedCache{incarnation: l, scopes: new(scopes), started: true, unscoped: true}
 	return &rest.Config{
 		Host: "http://" + guard.SimulatedHost, QPS: -1, ContentConfig: rest.ContentConfig{ContentType: runtime.ContentTypeJSON},
-		Transport: &wire.Transport{Client: live, Informers: everything},
+		Transport: &wire.Transport{Client: live, Informers: everything, Authorize: l.authorizeWatch},
 		// The clients of exec, attach and port-forward bypass the transport, but ask for a proxy before they dial.
 		Proxy: func(r *http.Request) (*url.URL, error) {
 			err := apiserver.Unsupported("streams, such as that of %s: give the reconciler a fake", r.URL.Path)
@@ -26,4 +26,10 @@ func (l *incarnation) config(live *access.Client) *rest.Config {
 			return nil, err
 		},
 	}
+}
+
+func (l *incarnation) authorizeWatch(r apiserver.Request) error {
+	l.Gate.Lock()
+	defer l.Gate.Unlock()
+	return l.noteRefusal(l.Policy.Authorize(r))
 }

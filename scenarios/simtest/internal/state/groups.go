@@ -29,7 +29,7 @@ func (id identity) compare(other identity) int {
 func Name(o *kube.Object) string { return identityOf(o).String() }
 
 func hasGeneratedName(o *kube.Object) bool {
-	return o.GenerateName != "" && len(o.Name) == len(o.GenerateName)+len("xxxxx") && !strings.Contains(o.Labels[statefulPodLabel], o.Name)
+	return o.GenerateName != "" && len(o.Name) == min(len(o.GenerateName), kube.MaxNamePrefix)+len("xxxxx") && !strings.Contains(o.Labels[statefulPodLabel], o.Name)
 }
 
 const statefulPodLabel = "statefulset.kubernetes.io/pod-name"

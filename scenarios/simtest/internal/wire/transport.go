@@ -23,6 +23,8 @@ type Transport struct {
 	Client *access.Client
 	// Informers feed the watches, so they must have every object.
 	Informers cache.Informers
+	// Authorize is asked about each watch. The client's own transport asks about every other request.
+	Authorize func(apiserver.Request) error
 }
 
 // subresourceMethods are the supported methods of the main resource and of each subresource.

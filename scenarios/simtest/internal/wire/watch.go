@@ -49,6 +49,12 @@ func (q *request) watch(o *metav1.ListOptions) (io.ReadCloser, error) {
 	if s.picked, err = access.Selection(k, q.namespace, o); err != nil {
 		return nil, err
 	}
+	if err := q.Authorize(k.Request("watch", q.namespace, "")); err != nil {
+		return nil, k.StatusError(err, "")
+	}
+	if ptr.Deref(o.SendInitialEvents, false) { // an informer falls back to a list, so it needs that verb too
+		_ = q.Authorize(k.Request("list", q.namespace, "")) // a refusal is noted for the report, and does not stop the watch
+	}
 	informer, err := q.Informers.GetInformer(q.Context(), q.object())
 	if err != nil {
 		return nil, err
