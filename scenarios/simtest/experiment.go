@@ -71,11 +71,6 @@ func (f *finding) violation(v *trial.Verdict) *record.Violation {
 	return nil
 }
 
-// onlyReordered reports whether all that the trial's timeline does is to change the order.
-func (f *finding) onlyReordered() bool {
-	return !slices.ContainsFunc(f.trial.Timeline, func(e spec.Entry) bool { return e.Action != nil && e.ActionName != explore.Order.Action() })
-}
-
 // removeNeedlessFaults removes each of the scenario's own faults that a failure does not need.
 func (f *finding) removeNeedlessFaults() {
 	broken := f.violation(f.verdict)

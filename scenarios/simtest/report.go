@@ -36,7 +36,7 @@ func (r *Result) String() string {
 		b.WriteString("It needs no fault.")
 	case !r.finding.minimal:
 		b.WriteString("It was not shrunk, so it may not need all of these faults:")
-	case r.finding.onlyReordered():
+	case r.finding.trial.OnlyReordered():
 		b.WriteString("It is a race, which needs no fault but only another order:")
 	case len(f.Faults) == 1:
 		b.WriteString("It needs one fault:")
@@ -83,17 +83,20 @@ func (f *Failure) otherDifferences() string {
 	return list("It also ends with these differences:", others)
 }
 
-// allowance returns the line of Go that would allow what was found, if that is harmless.
+// allowance returns the lines of Go that would allow what was found, if that is harmless.
 func (f *Failure) allowance() string {
 	const heading = "If that is harmless, allow it in the Scenario:"
-	switch {
-	case f.swapped != "":
+	if f.swapped != "" {
 		return list(heading, []string{fmt.Sprintf("Interchangeable: %#v,", []string{f.swapped})})
-	case len(f.Ignore) > 0:
-		return list(heading, []string{fmt.Sprintf("Ignore: %#v,", f.Ignore)})
-	default:
-		return ""
 	}
+	var lines []string
+	if len(f.Ignore) > 0 {
+		lines = append(lines, fmt.Sprintf("Ignore: %#v,", f.Ignore))
+	}
+	if len(f.skip) > 0 {
+		lines = append(lines, fmt.Sprintf("Skip: %#v,", f.skip))
+	}
+	return list(heading, lines)
 }
 
 // stacks shows the goroutines that are to blame, each sort once.

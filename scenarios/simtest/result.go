@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loopsim/loopsim/scenarios/lab"
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/state"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/trial"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/record"
@@ -58,6 +59,8 @@ type Failure struct {
 
 	// swapped is a pattern for Interchangeable that would allow all the differences, or "".
 	swapped string
+	// skip has the checks whose differences no rule of Ignore is for.
+	skip []string
 }
 
 func (e *experiment) result(f finding) *Result {
@@ -92,8 +95,8 @@ func (e *experiment) result(f finding) *Result {
 	}
 	if broken := f.violation(v); broken != nil {
 		r.Failure = &Failure{Invariant: broken.Invariant, At: sim.Time(broken.At), Detail: broken.Detail, Trial: f.number, Faults: faults}
-		r.Failure.YAML = f.file(r.Failure.headline(), comments[len(comments)-len(f.added):])
 		r.Failure.addDifferences(t, v)
+		r.Failure.YAML = f.file(r.Failure.headline(), comments[len(comments)-len(f.added):])
 	}
 	return r
 }
@@ -101,10 +104,20 @@ func (e *experiment) result(f finding) *Result {
 func (f *Failure) addDifferences(t *trial.Trial, v *trial.Verdict) {
 	rules := slices.Clone(v.Hiding)
 	for _, m := range v.Mismatches {
-		f.Differences, rules = append(f.Differences, m.Text), append(rules, m.Rule)
+		f.Differences = append(f.Differences, m.Text)
+		if m.Text == f.Detail && m.At > 0 {
+			f.At = m.At
+		}
+		if m.Rule != (state.Rule{}) {
+			rules = append(rules, m.Rule)
+		} else if !slices.Contains(f.skip, m.Check) {
+			f.skip = append(f.skip, m.Check)
+		}
 	}
 	for _, rule := range rules {
-		f.Ignore = append(f.Ignore, rule.String())
+		if rule.Path == "" || !slices.Contains(rules, state.Rule{Kind: rule.Kind}) {
+			f.Ignore = append(f.Ignore, rule.String())
+		}
 	}
 	slices.Sort(f.Ignore)
 	f.Ignore = slices.Compact(f.Ignore)

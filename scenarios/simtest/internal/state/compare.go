@@ -41,6 +41,9 @@ func (r *Reference) otherObjects(own *objectGroups) (all []Mismatch) {
 			all = append(all, r.otherFields(m, own)...)
 		} else {
 			m.Text = otherCount(id, len(m.have), m.want)
+			if m.Check == KeepsClaims {
+				m.Rule = Rule{}
+			}
 			all = append(all, m)
 		}
 	}
@@ -71,7 +74,11 @@ func (r *Reference) otherFields(m Mismatch, own *objectGroups) (all []Mismatch) 
 		m.Path = mostInformative(differences).Path
 		m.Text = fmt.Sprintf("%s has a copy of a Secret's value in a different form than at the end of a run without faults", m.id)
 		if i := slices.IndexFunc(masked, func(d apiserver.Difference) bool { return d.Path == m.Path }); i >= 0 {
-			m.Text = fmt.Sprintf("%s has %s %s, but a run without faults ends with %s", m.id, m.Path, masked[i].Own, masked[i].Other)
+			has := m.Path + " " + masked[i].Own
+			if masked[i].Own == "none" {
+				has = "no " + m.Path
+			}
+			m.Text = fmt.Sprintf("%s has %s, but a run without faults ends with %s", m.id, has, masked[i].Other)
 		}
 		all, differences = append(all, m), slices.DeleteFunc(differences, underRule)
 	}
@@ -121,7 +128,7 @@ func (r *Reference) needlessDeletions(s *State) (all []Mismatch) {
 		if i < 0 {
 			continue
 		}
-		m := Mismatch{Check: KeepsObjects, Rule: Rule{Kind: id.kind}, Cause: extra[i].cause, id: id}
+		m := Mismatch{Check: KeepsObjects, At: extra[i].at, Cause: extra[i].cause, id: id}
 		loss := ""
 		if isBuiltIn(kept, claimKind) {
 			m.Check, loss = KeepsClaims, ", and so lost its data"
@@ -150,7 +157,7 @@ func (r *Reference) oldConfigs(s *State) (all []Mismatch) {
 	for _, p := range s.configs.outdated() {
 		if r.reloaded[p.configUse] && !r.Ignore.cover(p.config.kind, "") {
 			all = append(all, Mismatch{
-				Check: ReloadsConfig, Rule: Rule{Kind: p.config.kind}, Cause: p.cause, id: identityOf(p.pod),
+				Check: ReloadsConfig, Cause: p.cause, id: identityOf(p.pod),
 				Text: fmt.Sprintf("%s still runs on an old version of %s, but a run without faults restarts it after that changes", Name(p.pod), p.config),
 			})
 		}

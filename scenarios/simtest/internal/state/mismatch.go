@@ -25,8 +25,10 @@ var Checks = []string{Converges, KeepsClaims, KeepsObjects, ReloadsConfig, Copie
 // Mismatch is one difference between a state and a [Reference].
 type Mismatch struct {
 	Check, Text string
-	// Rule would allow it.
+	// Rule would allow it. It is zero if that would hide more than skipping the check does.
 	Rule Rule
+	// At is when it came about, or zero if that is not known.
+	At sim.Time
 	// Path is the field that differs, or "" if the objects themselves do.
 	Path string
 	// Cause is the write that is responsible, if that is known without a search of the recording.

@@ -10,7 +10,7 @@ import (
 
 // blame records an event for each violation, and links it to the responsible write if there is one. It returns the
 // kind that the first violation has too many or too few objects of, or "".
-func blame(l *record.Lane, v *Verdict) (kind string) {
+func (t *Trial) blame(l *record.Lane, v *Verdict) (kind string) {
 	l.Violations = slices.Clone(l.Violations)
 	for i := range l.Violations {
 		broken := &l.Violations[i]
@@ -33,6 +33,10 @@ func blame(l *record.Lane, v *Verdict) (kind string) {
 					counted = e.Kind
 				}
 			}
+		}
+		if t.OnlyReordered() {
+			broken.Detail += "; this is a race, which needs only another order"
+			l.Event(broken.Event).Text = broken.Detail
 		}
 		if i == 0 {
 			kind = counted

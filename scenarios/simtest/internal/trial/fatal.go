@@ -58,6 +58,9 @@ func (w *world) halted(err error) {
 
 func (w *world) describeHotLoop() string {
 	text := fmt.Sprintf("it was stopped after %d reconciles, because it did not settle", w.reconciles())
+	if w.disturbed && w.kernel.Now() < w.Duration {
+		text = fmt.Sprintf("it was stopped in a hot loop after %d reconciles, though its faults may not have ended yet", w.reconciles())
+	}
 	if w.changed.Object != nil && w.changed.At > w.kernel.Now()-w.kernel.Now()/10 {
 		return text + "; most recently, " + w.blameChange(w.changed)
 	}

@@ -43,7 +43,7 @@ func (t *Trial) Recording(v *Verdict) *record.Recording {
 		l.Loop.Watches = append(l.Loop.Watches, kind.Name)
 	}
 	r.Trial.Horizon = lastActivity(l)
-	kind := blame(l, v)
+	kind := t.blame(l, v)
 	v.signals.describe(r, kind)
 	maskRecording(r, v.Server)
 	l.AddProcesses()

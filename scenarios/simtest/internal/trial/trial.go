@@ -10,6 +10,7 @@ import (
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/loopsim/loopsim/scenarios/explore"
 	"github.com/loopsim/loopsim/scenarios/lab"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/gate"
@@ -87,6 +88,12 @@ type Trial struct {
 	Listen int
 	// Source is the trial as a scenario file. The trial is recorded only if Source is set.
 	Source string
+}
+
+// OnlyReordered reports whether the trial's timeline changes the order, and does nothing else.
+func (t *Trial) OnlyReordered() bool {
+	isFault := func(e spec.Entry) bool { return e.Action != nil && e.ActionName != explore.Order.Action() }
+	return len(t.Timeline) > 0 && !slices.ContainsFunc(t.Timeline, isFault)
 }
 
 // Verdict is the result of a trial.
