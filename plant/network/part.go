@@ -29,6 +29,9 @@ var cuts = []*plant.FaultTarget{
 	cutOff(controllerWord, nodesWord), cutOff(pods.Primary, replicasWord, controllerWord, apiWord),
 }
 
+// DatabaseCuts returns the partitions that a search of a database chooses from.
+func DatabaseCuts() []*plant.FaultTarget { return cuts }
+
 var primaryFromAPI = cutOff(pods.Primary, apiWord)
 
 func cutOff(cut string, from ...string) *plant.FaultTarget {

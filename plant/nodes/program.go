@@ -48,6 +48,16 @@ func (c *Container) IP() string { return c.status.IP }
 // Present reports whether anything runs in the Pod, even if the program does not.
 func (c *Container) Present() bool { return c.admitted && c.state != stopping }
 
+// Running reports whether the program is starting or serving.
+func (c *Container) Running() bool { return c.running() }
+
+// ReportUnready writes that the container runs, for a Pod whose probes have yet to pass.
+func (c *Container) ReportUnready() {
+	if r := c.prober; r != nil && (r.workers[api.Startup].On() || r.workers[api.Readiness].On()) {
+		c.report(false, api.Unhealthy)
+	}
+}
+
 // Retry starts the program, if only an obstacle was keeping it from starting.
 func (c *Container) Retry() {
 	if c.admitted && c.state == waiting && c.timer.Due() == sim.Never {

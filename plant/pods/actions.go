@@ -133,7 +133,7 @@ func (a *deletePod) Describe() string {
 
 func (a *deletePod) Apply(s plant.Stage) { Of(s.Plant).DeletePods(a.Aim(s), a.Lasts) }
 
-type killPostgres struct{ Disturbance }
+type killPostgres struct{ anyPods }
 
 func (a *killPostgres) Type() decl.Type {
 	return a.Declare(Random, "Which Pod.", decl.Option("for", plant.Span(&a.Lasts), "0s", "For this long, Postgres dies again each time it starts, which triggers the crash backoff."))
@@ -148,7 +148,9 @@ func (a *killPostgres) Describe() string {
 	return what
 }
 
-func (a *killPostgres) Apply(s plant.Stage) { Of(s.Plant).Kill(a.Aim(s), a.Lasts) }
+func (a *killPostgres) Apply(s plant.Stage) {
+	Of(s.Plant).Kill(Of(s.Plant).Postgres, a.Aim(s), a.Lasts)
+}
 
 // crashPod is killPostgres for a Pod that may run anything.
 type crashPod struct{ anyPods }
@@ -166,7 +168,7 @@ func (a *crashPod) Describe() string {
 	return what
 }
 
-func (a *crashPod) Apply(s plant.Stage) { Of(s.Plant).Kill(a.Aim(s), a.Lasts) }
+func (a *crashPod) Apply(s plant.Stage) { Of(s.Plant).Kill(Of(s.Plant).Pool, a.Aim(s), a.Lasts) }
 
 type failNode struct{ anyPods }
 

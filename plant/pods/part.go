@@ -31,7 +31,7 @@ var Part = &plant.Part{
 		{Name: "killPostgres", New: plant.NewAction[killPostgres], Example: "{target: primary}", Offers: offerKill,
 			Doc: "Kills the Postgres process in Pods. The kubelet restarts it."},
 		{Name: "crashPod", New: plant.NewAction[crashPod], Example: "{target: random, for: 1m}",
-			Doc: "Kills the containers of Pods, and the kubelet restarts them. It is the same as killPostgres, with a name that also suits simtest."},
+			Doc: "Kills the containers of Pods, and the kubelet restarts them. In a scenario it is the same as killPostgres. In simtest, that spares the program which runs Postgres."},
 		{Name: "failNode", New: plant.NewAction[failNode], Example: "{target: random, for: 10m}", Offers: offerFailNode,
 			Doc: "Kills a node, or the nodes that Pods run on."},
 	},

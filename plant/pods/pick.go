@@ -64,12 +64,12 @@ func (p *Pods) DeletePods(aim Aim, linger time.Duration) {
 	})
 }
 
-// Kill kills the program in Pods, and again each time it starts during d.
-func (p *Pods) Kill(aim Aim, d time.Duration) {
+// Kill kills a process in Pods, and again each time it starts during d.
+func (p *Pods) Kill(which Processes, aim Aim, d time.Duration) {
 	cause := p.Server.Kernel.Cause()
-	for _, pod := range p.Pick(aim, func(pod nodes.Pod) bool { return p.Pool.Running(pod.UID) }) {
+	for _, pod := range p.Pick(aim, func(pod nodes.Pod) bool { return which.Running(pod.UID) }) {
 		p.Server.Kernel.SetCause(cause)
-		p.Pool.Kill(pod.UID, d)
+		which.Kill(pod.UID, d)
 	}
 }
 

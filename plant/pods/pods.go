@@ -27,16 +27,25 @@ type Pods struct {
 	// primary, and say what keeps that part from starting in a Pod.
 	Primary   func(cluster kube.Key) string
 	StartHold func(cluster kube.Key, pod string) record.Hold
+	// Postgres is what killPostgres kills. It is the containers, unless a test's own programs run Postgres within them.
+	Postgres Processes
 
 	ready  *sensor.Sensor
 	listed []*kube.Object // reused by PodHold
+}
+
+// Processes is one process in each Pod.
+type Processes interface {
+	Running(pod kube.UID) bool
+	// Kill kills a process that is running, and again each time that it starts during d.
+	Kill(pod kube.UID, d time.Duration)
 }
 
 // Of returns a plant's Pods.
 func Of(p *plant.Plant) *Pods { return plant.Model[*Pods](p) }
 
 // Adopt gives the part to a plant whose pool was built elsewhere.
-func Adopt(p *plant.Plant, pool *nodes.Pool) { p.Add(&Pods{Plant: p, Pool: pool}) }
+func Adopt(p *plant.Plant, pool *nodes.Pool) { p.Add(&Pods{Plant: p, Pool: pool, Postgres: pool}) }
 
 func build(p *plant.Plant) {
 	config := plant.OptionsOf[Options](p.Config).Nodes

@@ -118,6 +118,9 @@ func (c *Cluster) account() {
 // owns reports whether an instance belongs to the live cluster or has no owner. It is false for an instance that a
 // deleted cluster has left for the garbage collector.
 func (c *Cluster) owns(in *instance) bool {
+	if c.hosting != nil {
+		return !c.deleted
+	}
 	pod := c.server.Get(api.Pods.Kind, in.pod.Key)
 	return !c.deleted && pod != nil && !pod.Terminating() && (pod.Controller().Kind != api.Clusters.Name || pod.Controller().UID == c.last.UID)
 }

@@ -120,9 +120,13 @@ func (c *Cluster) primaryBlocker() Blocker {
 		}
 		return blocker("promoting", in.name, in.name+" was being promoted").routine()
 	}
-	if in := c.find(func(in *instance) bool {
+	next := c.find(func(in *instance) bool {
 		return in.accepts() && in.isLocal() && in.disk.timeline.serial >= c.current.serial
-	}); in != nil {
+	})
+	if c.hosting != nil {
+		return c.hostedBlocker(next)
+	}
+	if in := next; in != nil {
 		if api.Services.View(c.server.Get(api.Services.Kind, api.PrimaryService(c.object(), in.name).Key)).Spec == api.PrimaryService(c.object(), in.name).Spec {
 			if in.container.AwaitsProbe() {
 				return startOf(in.name)

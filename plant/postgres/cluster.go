@@ -49,6 +49,8 @@ type Cluster struct {
 	// archive and remote are nil unless the plant has those parts.
 	archive *archiving
 	remote  *remoteHost
+	// hosting is nil unless a test's own programs run the instances.
+	hosting *Hosting
 
 	accounting
 	incidentCauses
@@ -89,6 +91,11 @@ func (c *Cluster) route() *instance {
 		return c.remote.instance
 	}
 	return c.inPod(c.service.Endpoint)
+}
+
+func (c *Cluster) routeChanged() {
+	c.markDirty()
+	c.routeCause = c.kernel.Cause()
 }
 
 // reaches reports whether packets get from a network location to a node.

@@ -118,7 +118,7 @@ func (in *instance) executeOnStandby(cmd api.Command) error {
 }
 
 func (in *instance) rewind() error {
-	c, source := in.cluster, in.cluster.instanceNamed(in.disk.upstream)
+	c, source := in.cluster, in.cluster.instanceAt(in.disk.upstream)
 	switch {
 	case !c.config.Rewind:
 		return errNoRewind

@@ -113,7 +113,7 @@ func (in *instance) replicates() bool {
 }
 
 func (c *Cluster) unmet(spec api.ClusterSpec, v *Vitals) (string, sim.Cause) {
-	if spec.Replicas == 0 || c.deleted {
+	if spec.Replicas == 0 || c.deleted || c.hosting != nil {
 		return "", 0
 	}
 	instances := slices.DeleteFunc(slices.Clone(c.instances), (*instance).isRemote)
@@ -203,6 +203,8 @@ func (in *instance) describeDown() (instanceRole, string, bool) {
 		return roleDown, "in crash recovery", false
 	case in.running():
 		return roleDown, "starting", false
+	case in.cluster.hosting != nil:
+		return roleDown, "stopped", false
 	default:
 		return roleDown, "waits to be restarted", false
 	}

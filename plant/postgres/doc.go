@@ -26,6 +26,7 @@
 //	blockers.go, causes.go                 what a database is waiting for, and why an incident happened
 //	display.go, entities.go                what observers and the Recording are shown
 //	config.go, seed.go, faults.go          options, the state at time zero, and injected faults
+//	hosted.go, server.go, postmaster.go    a database whose instances a test's own programs run
 //	fleet.go                               all the databases of a lane
 //	part.go, options.go, build.go          the part's declaration, its keys, and how a lane builds it
 //	actions.go, sensors.go                 the timeline's actions, and the controller's sensors

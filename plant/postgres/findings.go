@@ -9,6 +9,7 @@ import (
 	"github.com/loopsim/loopsim/plant/pods"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/kube/manager"
 	"github.com/loopsim/loopsim/sim/record"
 )
@@ -16,7 +17,9 @@ import (
 // databaseFindings holds the conditions that are tracked for each database: outages, differences from the spec,
 // split brain and a false Ready.
 type databaseFindings struct {
-	lane                                   *plant.Observer
+	lane *plant.Observer
+	// tally returns a cluster's entry in the census.
+	tally                                  func(kube.Key) *plant.Tally
 	outage, offSpec, primaries, falseReady plant.Condition
 }
 
@@ -40,7 +43,7 @@ func (d *databaseObserver) startFindings() {
 		return func(p *plant.Problem) record.Hold { return resolveBlocker(p, of(d.byKey[p.Cluster.Cluster].Cluster)) }
 	}
 	d.findings = databaseFindings{
-		lane: o,
+		lane: o, tally: o.Census.Named,
 		outage: plant.Condition{
 			Lane: o, IfOpen: record.Failing, Describe: d.describeOutage, Holder: d.holdOutage,
 			Template: record.Finding{
@@ -113,7 +116,7 @@ func (w *databaseFindings) update(db *observedDatabase) {
 	if o.Ledger == nil {
 		return
 	}
-	t, v := o.Census.Named(db.Key()), &db.Vitals
+	t, v := w.tally(db.Key()), &db.Vitals
 	if p := w.outage.Open[t]; p != nil {
 		p.Size = db.Downtime - db.seen.downtime
 	} else {
@@ -218,7 +221,7 @@ func (w *databaseFindings) reportFullDisk(db *observedDatabase, full *FullDisk) 
 		Code: "full-disk", Name: "full disk", Harm: record.Hazard, Signal: "diskUsage", Breaks: []string{DiskNotFull}, Unit: "disks", Size: 1,
 		Detail: "filled the disk of " + full.Instance + " at " + o.When(record.Time(o.Kernel.Now())), Because: full.Volume, Metrics: []string{"resizes"},
 	}
-	if f.Because == "" && o.Ledger.Sampling() {
+	if f.Because == "" && o.Ledger.Sampling() && db.hosting == nil {
 		hold := o.HoldOf(api.PodsPart, db.Key(), &db.seen.diskCheck)
 		if hold.Trouble || hold.Restraint {
 			f.Because, f.Causes = hold.Say(o.Ledger.Clock), []record.ID{hold.Cause}
@@ -228,12 +231,14 @@ func (w *databaseFindings) reportFullDisk(db *observedDatabase, full *FullDisk) 
 	}
 	if full.WAL != "" && f.Because != "" {
 		f.Because = full.WAL + ", and " + f.Because
+	} else if db.hosting != nil {
+		f.Because = cmp.Or(f.Because, full.WAL)
 	}
 	o.Report(db.Key(), f, full.Cause, nil)
 }
 
 func (w *databaseFindings) finish(db *observedDatabase) {
-	if p := w.outage.Open[w.lane.Census.Named(db.Key())]; p != nil {
+	if p := w.outage.Open[w.tally(db.Key())]; p != nil {
 		p.Size = db.Downtime - db.seen.downtime
 	}
 	if w.lane.Ledger != nil {

@@ -56,11 +56,7 @@ type Fleet struct {
 
 // NewFleet returns an empty fleet. Call [Fleet.Seed] for each database, and then [Fleet.Start].
 func NewFleet(env Environment, config Config) *Fleet {
-	f := &Fleet{
-		config: config, network: env.Network, poolerStart: env.PoolerStart, several: env.Several,
-		server: env.Server, kernel: env.Server.Kernel, pool: env.Pool, cuts: env.Cuts, delays: env.Server.Kernel.Stream("postgres"),
-		byKey: map[kube.Key]*Cluster{}, byInstance: map[string]*Cluster{}, byNode: map[string][]*Cluster{},
-	}
+	f := newFleet(env, config)
 	f.storage = storage.NewPlain(f.server, f.pool, env.Storage, func(v *storage.Volume) {
 		if c := f.byKey[v.Cluster]; c != nil {
 			c.volumeChanged(v)
@@ -68,6 +64,14 @@ func NewFleet(env Environment, config Config) *Fleet {
 	})
 	f.pool.RunPrograms(f.hostPod)
 	return f
+}
+
+func newFleet(env Environment, config Config) *Fleet {
+	return &Fleet{
+		config: config, network: env.Network, poolerStart: env.PoolerStart, several: env.Several,
+		server: env.Server, kernel: env.Server.Kernel, pool: env.Pool, cuts: env.Cuts, delays: env.Server.Kernel.Stream("postgres"),
+		byKey: map[kube.Key]*Cluster{}, byInstance: map[string]*Cluster{}, byNode: map[string][]*Cluster{},
+	}
 }
 
 // Of returns the database of a cluster, or nil.

@@ -75,11 +75,7 @@ func (c *Cluster) podChanged(e kube.Event) {
 // volumeChanged takes note of a volume that was mounted, grown or destroyed.
 func (c *Cluster) volumeChanged(v *storage.Volume) {
 	c.markDirty()
-	i := slices.IndexFunc(c.disks, func(d *disk) bool { return d.volume == v })
-	if i < 0 {
-		i, c.disks = len(c.disks), append(c.disks, &disk{volume: v})
-	}
-	d := c.disks[i]
+	d := c.diskOf(v)
 	c.Resizes += oneIf(d.size > 0 && float64(v.Size) > d.size)
 	d.size = float64(v.Size)
 	for _, in := range c.instances {
@@ -91,6 +87,15 @@ func (c *Cluster) volumeChanged(v *storage.Volume) {
 	if v.Destroyed && !slices.ContainsFunc(c.instances, func(in *instance) bool { return in.disk == d }) {
 		c.destroy(d)
 	}
+}
+
+// diskOf returns a volume's disk, and adds it if it is new.
+func (c *Cluster) diskOf(v *storage.Volume) *disk {
+	i := slices.IndexFunc(c.disks, func(d *disk) bool { return d.volume == v })
+	if i < 0 {
+		i, c.disks = len(c.disks), append(c.disks, &disk{volume: v})
+	}
+	return c.disks[i]
 }
 
 func (c *Cluster) destroy(d *disk) {

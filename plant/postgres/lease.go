@@ -25,6 +25,9 @@ type fencing struct {
 }
 
 func (c *Cluster) lease() (lease api.Plain[api.LeaseSpec], exists bool) {
+	if c.hosting != nil { // any fencing is up to the programs
+		return lease, false
+	}
 	o := c.server.Get(api.Leases.Kind, c.leaseKey)
 	return api.Leases.View(o), o != nil
 }

@@ -34,11 +34,13 @@ type remoteRegion struct {
 // remoteStart is how long Postgres takes to start in the remote region.
 const remoteStart = 5 * time.Second
 
-// host runs an instance: a container on a node of this region, or a [remoteHost].
+// host runs an instance: a container on a node of this region, a [remoteHost], or a [postmaster].
 type host interface {
 	Alive() bool
 	Silent() bool
 	Present() bool
+	// Running reports whether Postgres is starting or up.
+	Running() bool
 	IP() string
 	Retry()
 	Restart()
@@ -126,14 +128,9 @@ func (c *Cluster) lastFailure(node string) sim.Cause {
 	return c.pool.LastFailure(node)
 }
 
-// running reports whether Postgres is starting or up.
-func (in *instance) running() bool {
-	if in.isRemote() {
-		return in.up || in.cluster.remote.startsAt != sim.Never
-	}
-	return in.cluster.pool.Running(in.pod.UID)
-}
+func (in *instance) running() bool { return in.container.Running() }
 
+func (h *remoteHost) Running() bool { return h.up || h.startsAt != sim.Never }
 func (h *remoteHost) Alive() bool   { return h.cluster.alive(RemoteRegion) }
 func (h *remoteHost) Silent() bool  { return !h.Alive() }
 func (h *remoteHost) Present() bool { return h.Alive() }

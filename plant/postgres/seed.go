@@ -22,10 +22,7 @@ func (f *Fleet) Seed(cluster api.Cluster) *Cluster {
 	f.Clusters, f.byKey[c.key] = append(f.Clusters, c), c
 	c.alarm = c.kernel.NewTimer(c.recompute)
 	c.seedInstances(cluster)
-	c.service = network.NewService(server, api.PrimaryService(cluster, "").Key, f.network.ServiceDelay, func() {
-		c.markDirty()
-		c.routeCause = c.kernel.Cause()
-	})
+	c.service = network.NewService(server, api.PrimaryService(cluster, "").Key, f.network.ServiceDelay, nil, c.routeChanged)
 	if len(c.instances) > 0 {
 		c.seedData(cluster.Spec)
 		c.poolSize = cluster.Spec.Pooler

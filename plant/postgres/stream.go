@@ -81,6 +81,9 @@ func (in *instance) disconnect() {
 // upstream returns the instance at the address that a standby was given, or nil.
 func (in *instance) upstream(a *alarm) *instance {
 	c := in.cluster
+	if c.hosting != nil {
+		return c.instanceAt(in.disk.upstream)
+	}
 	if !c.network.ByIP {
 		if other := c.instanceNamed(in.disk.upstream); other != nil && a.due(other.resolvableAt) {
 			return other

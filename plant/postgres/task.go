@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -23,6 +24,8 @@ type task struct {
 	// source is what a rewind or a clone reads from.
 	source    *instance
 	sourceRun int
+	// upstream is the address that a clone was given for its source, if that is not the source's name.
+	upstream string
 	// number is the number of the timeline that a promotion starts.
 	number  int
 	restore *restoreJob
@@ -34,7 +37,7 @@ func (in *instance) updateTask(a *alarm) {
 	c, t := in.cluster, in.task
 	switch {
 	case t.verb == "":
-		if in.disk.timeline == nil && in.present() {
+		if in.disk.timeline == nil && in.present() && c.hosting == nil {
 			in.findData(a)
 		}
 	case t.verb == api.Promote:
@@ -75,8 +78,8 @@ func (in *instance) finish(t task) string {
 	if t.verb == api.Clone {
 		d.start(from.timeline, from.flushed.pos, segment)
 		from.slots = slices.DeleteFunc(from.slots, func(s *slot) bool { return s.name == in.name })
-		in.follow(t.source.name)
-		if in.usesSlotOn(t.source) {
+		in.follow(cmp.Or(t.upstream, t.source.name))
+		if in.usesSlotOn(t.source) && in.cluster.hosting == nil { // there, the Pod that clones may be a Job's, which never streams
 			from.slots = append(from.slots, &slot{name: in.name, line: line{pos: from.flushed.pos}})
 		}
 		return "has a copy of " + t.source.name
@@ -94,25 +97,37 @@ func (in *instance) findData(a *alarm) {
 	alone := !slices.ContainsFunc(c.disks, func(d *disk) bool { return d.timeline != nil })
 	if route := c.route(); route.accepts() && c.reaches(in.node, route.node) {
 		if a.tick(in.nextTry, retryInterval) || in.nextTry == 0 {
-			tables := route.disk.used().pos - route.disk.wal().pos
-			takes := time.Duration(min(tables/c.config.CloneRate*1e9, float64(sim.MaxDuration)))
-			cause := in.emit("", max(in.cause, c.trigger), fmt.Sprintf("begins to copy %s from %s", decl.RoundSize(tables), route.name))
-			in.task = task{verb: api.Clone, due: a.now + takes, cause: cause, source: route, sourceRun: route.run}
-			c.markDirty()
+			in.beginClone(route, max(in.cause, c.trigger))
 		}
 	} else if !in.disk.wiped && in.isLocal() && (c.service.Target() == in.name || alone && in.pod.GenerateName != "") {
 		in.initialise()
 	}
 }
 
+func (in *instance) beginClone(source *instance, cause sim.Cause) {
+	c := in.cluster
+	tables := source.disk.used().pos - source.disk.wal().pos
+	takes := time.Duration(min(tables/c.config.CloneRate*1e9, float64(sim.MaxDuration)))
+	cause = in.emit("", cause, fmt.Sprintf("begins to copy %s from %s", decl.RoundSize(tables), source.name))
+	in.task = task{verb: api.Clone, due: c.kernel.Later(takes), cause: cause, source: source, sourceRun: source.run}
+	c.markDirty()
+}
+
+// initdb makes a new, empty database on the instance's disk.
+func (in *instance) initdb(parameters api.Parameters) {
+	c, d := in.cluster, in.disk
+	first := walPeriod{at: c.kernel.Now(), wal: line{pos: segment}, rows: line{pos: emptySize}, maxConnections: parameters.MaxConnections}
+	d.file = parameters
+	d.start(c.begin(&timeline{version: c.spec().Version, log: []walPeriod{first}}, 1), segment, segment)
+}
+
 func (in *instance) initialise() {
-	c, d, cluster := in.cluster, in.disk, in.cluster.object()
-	d.file = cluster.Spec.Parameters
+	c, cluster := in.cluster, in.cluster.object()
+	parameters := cluster.Spec.Parameters
 	if o := c.server.Get(api.ConfigMaps.Kind, api.ConfigMap(cluster).Key); o != nil {
-		d.file = api.ConfigMaps.View(o).Spec.Parameters
+		parameters = api.ConfigMaps.View(o).Spec.Parameters
 	}
-	first := walPeriod{at: c.kernel.Now(), wal: line{pos: segment}, rows: line{pos: emptySize}, maxConnections: d.file.MaxConnections}
-	d.start(c.begin(&timeline{version: cluster.Spec.Version, log: []walPeriod{first}}, 1), segment, segment)
+	in.initdb(parameters)
 	c.kernel.SetCause(in.emit("", c.trigger, "finds no data, and starts an empty database"))
 	in.container.Retry()
 	if c.service.Target() != in.name { // its name was generated, so it points the Service at itself

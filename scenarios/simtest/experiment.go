@@ -40,15 +40,18 @@ func (e *experiment) isCalm() bool {
 	return len(e.harness.Timeline) == 0 && reflect.DeepEqual(e.harness.API, e.calm().API)
 }
 
-func (e *experiment) run() *Result {
+// run plays the scenario with its own faults. If it fails, shrink says whether to remove those that it does not need.
+func (e *experiment) run(shrink bool) *Result {
 	if !e.isCalm() {
 		if failed := e.learnReference(); failed != nil {
 			return failed
 		}
 	}
-	f := finding{trial: e.ownTrial(), number: 1, minimal: true}
+	f := finding{trial: e.ownTrial(), number: 1, minimal: shrink}
 	f.verdict = e.try(f.trial)
-	f.removeNeedlessFaults()
+	if shrink {
+		f.removeNeedlessFaults()
+	}
 	return e.result(f)
 }
 

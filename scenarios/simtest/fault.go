@@ -1,6 +1,7 @@
 package simtest
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -21,6 +22,8 @@ type Fault struct {
 	when    string
 	at      time.Duration
 	lasts   time.Duration
+	// from is the other side of a partition.
+	from []string
 }
 
 // option is a key of an action in a scenario file.
@@ -40,6 +43,8 @@ const (
 	UpdateCall Verb = "update"
 	PatchCall  Verb = "patch"
 	DeleteCall Verb = "delete"
+	// ExecCall is an exec, or an HTTP request other than a GET, of the kind "Program".
+	ExecCall Verb = "exec"
 )
 
 // Crash kills the manager, and starts a new one after a time.
@@ -96,13 +101,18 @@ func ShuffleOrder(variant int) Fault {
 
 // DeletePod deletes a Pod, as kubectl would.
 //
-// The target of this and the next three is a Pod's name, with or without "namespace/"; a label as "key=value", for the
-// oldest Pod that has it; or "random". With [Fault.Times], the last two pick several Pods.
+// The target of this and the next four is a Pod's name, with or without "namespace/"; a label as "key=value", for the
+// oldest Pod that has it; or "random". With [Fault.Times], the last two pick several Pods. With a [Database], it can
+// also be "primary", which the clients last wrote to, or "replica".
 func DeletePod(target string) Fault { return Fault{action: "deletePod"}.with("target", target) }
 
 // CrashPod kills a Pod's containers, and the kubelet restarts them if the restart policy allows. With
 // [Fault.For] they crash again at each start, which leads to CrashLoopBackOff.
 func CrashPod(target string) Fault { return Fault{action: "crashPod"}.with("target", target) }
+
+// KillPostgres kills Postgres in a Pod, and leaves the program that started it running. With [Fault.For] it dies
+// again at each start. Without a [Database], it is the same as [CrashPod].
+func KillPostgres(target string) Fault { return Fault{action: "killPostgres"}.with("target", target) }
 
 // FailNode kills a Node, or the one that a Pod runs on, and reboots it after a time. The Node is marked
 // NotReady after 50 seconds, and its Pods are evicted when their tolerations run out.
@@ -134,6 +144,13 @@ func (f Fault) For(d time.Duration) Fault {
 	return f.with("for", d.String())
 }
 
+// From returns a [Partition] that cuts its target off from only some others: any targets, "replicas", "nodes",
+// "clients", "controller" and "api".
+func (f Fault) From(others ...string) Fault {
+	f.from = slices.Clone(others)
+	return f
+}
+
 // In returns a crash, a pause or a fault in a watch that hits only one process. With leader election, the second
 // copy of "backup" is "backup/2". Without In, a crash or a pause hits the first active process, and a fault in a
 // watch hits all.
@@ -147,6 +164,10 @@ func (f Fault) String() string {
 	var options []string
 	for _, key := range slices.Sorted(maps.Keys(f.options)) {
 		options = append(options, fmt.Sprintf("%s: %q", key, f.options[key]))
+	}
+	if len(f.from) > 0 {
+		others, _ := json.Marshal(f.from) // strings always encode
+		options = append(options, "from: "+string(others))
 	}
 	when := "at: " + f.at.String()
 	if f.when != "" {

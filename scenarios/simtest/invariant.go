@@ -62,6 +62,9 @@ const (
 
 func (s *Scenario) addInvariants(p *trial.Plan) error {
 	skippable := slices.Concat(state.Checks, []string{GoesQuiet, Idempotent, NoLeakedGoroutine})
+	if s.Database != nil {
+		skippable = append(skippable, OnePrimary, NoLostWrites, DiskNotFull, Available)
+	}
 	for _, name := range s.Skip {
 		if !slices.Contains(skippable, name) {
 			return fmt.Errorf("%q in Skip is not an invariant that can be skipped: use %s", name, decl.Or(skippable))

@@ -51,6 +51,9 @@ func (s *Scenario) prepare(name, replay string) (*experiment, error) {
 	if err := e.read(s, replay); err != nil {
 		return nil, fmt.Errorf("simtest: %w", err)
 	}
+	if e.harness.Nodes.NoScheduler && len(plan.Programs) > 0 {
+		return nil, errors.New("simtest: with scheduleTime: never no Pod starts, so no program can run: remove one or the other")
+	}
 	return e, nil
 }
 
@@ -75,13 +78,13 @@ func (s *Scenario) plan(name string) (*trial.Plan, error) {
 	if p.Webhooks, err = webhooks.Read(s.Webhooks); err != nil {
 		return nil, fmt.Errorf("in Webhooks: %w", err)
 	}
-	return p, errors.Join(s.addProcesses(p), s.addAllowances(p), s.addSteps(p), s.addInvariants(p))
+	return p, errors.Join(s.addProcesses(p), s.addPrograms(p), s.addAllowances(p), s.addSteps(p), s.addInvariants(p))
 }
 
 var processName = regexp.MustCompile(`^[a-z][a-z0-9-]*$`)
 
 func (s *Scenario) addProcesses(p *trial.Plan) error {
-	for i, given := range slices.Concat([]Process{{trial.Lane, s.Setup, s.ManagerOptions}}, s.Processes) {
+	for i, given := range slices.Concat([]Process{{cmp.Or(s.name, trial.Lane), s.Setup, s.ManagerOptions}}, s.Processes) {
 		if given.Setup == nil || !processName.MatchString(given.Name) || slices.Contains(append(p.ProcessNames(), record.User, record.World), given.Name) {
 			return fmt.Errorf("in Processes, number %d needs a Setup, and a Name of its own in lower-case letters, digits and hyphens", i)
 		}
@@ -193,7 +196,7 @@ func (e *experiment) read(s *Scenario, replay string) error {
 
 // faultKinds returns the kinds that a fault can name, given those that are in use.
 func (e *experiment) faultKinds(used []*apiserver.Kind) []*kube.Kind {
-	return append(e.plan.Kinds.Named(used), manager.LeaderLease)
+	return append(e.plan.Kinds.Named(used), manager.LeaderLease, process.Programs)
 }
 
 // inGoTerms places each problem by its field and its text, since the user has never seen the lines that were read.

@@ -54,7 +54,14 @@ func (r *Result) passed() string {
 	if r.covered != "" {
 		text = fmt.Sprintf("No invariant broke in %d trials with seed %d: %s.", r.Trials, r.Seed, r.covered)
 	}
+	if r.finding.trial.Database != nil && r.covered == "" {
+		text += " Postgres " + r.databaseTotals() + "."
+	}
 	return text + list("Not compared, because they differ between runs without faults:", r.Masked) + list("Allowed by RBAC, but never used:", r.UnusedRBAC)
+}
+
+func (r *Result) databaseTotals() string {
+	return fmt.Sprintf("lost %s, with %s of downtime", record.Plural(r.LostWrites, "write"), record.Time(r.Downtime))
 }
 
 // list returns a heading and its items, each on a new line, or "" if there are no items.
@@ -65,13 +72,16 @@ func list(heading string, items []string) string {
 	return "\n" + heading + "\n  " + strings.Join(items, "\n  ")
 }
 
-// standingError returns a line about the reconciler's own error, unless the headline is about that.
-func (r *Result) standingError() string {
-	text := r.finding.verdict.StandingError
-	if _, message, _ := strings.Cut(text, ": "); text == "" || r.Failure != nil && strings.HasSuffix(r.Failure.Detail, message) {
-		return ""
+// standingError returns a line about the reconciler's own error, unless the headline is about that, and any advice on it.
+func (r *Result) standingError() (lines string) {
+	v := r.finding.verdict
+	if _, message, _ := strings.Cut(v.StandingError, ": "); message != "" && (r.Failure == nil || !strings.HasSuffix(r.Failure.Detail, message)) {
+		lines = v.StandingError + "\n"
 	}
-	return text + "\n"
+	if v.Advice != "" {
+		lines += v.Advice + "\n"
+	}
+	return lines
 }
 
 func (f *Failure) otherDifferences() string {

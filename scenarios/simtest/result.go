@@ -25,6 +25,10 @@ type Result struct {
 	Trials int
 	// Reconciles counts the trial's reconciles, and Writes the calls by which they tried to change something.
 	Reconciles, Writes int
+	// LostWrites counts the acknowledged commits that a [Database] lost. Downtime is for how long its clients could
+	// not commit, weighted by their share.
+	LostWrites int
+	Downtime   time.Duration
 	// Reader has the objects as the trial left them, and the Events that it recorded. It is nil
 	// if the trial is stuck or tried to reach a real cluster, and is not safe for concurrent use.
 	Reader client.Reader
@@ -65,7 +69,7 @@ type Failure struct {
 
 func (e *experiment) result(f finding) *Result {
 	t, v := f.trial, f.verdict
-	r := &Result{Seed: t.Seed, Trials: 1, Reconciles: v.Reconciles, Writes: v.Written, finding: f}
+	r := &Result{Seed: t.Seed, Trials: 1, Reconciles: v.Reconciles, Writes: v.Written, LostWrites: v.LostWrites, Downtime: v.Downtime, finding: f}
 	r.Warnings, r.Masked, r.UnusedRBAC = slices.Concat(v.Warnings, e.unrepeatedWarnings()), e.reference.Load().Masked(), e.plan.Policy.Unused()
 	if v.Server != nil {
 		r.Reader = trial.Reader(v.Server)
@@ -137,9 +141,18 @@ func (r *Result) Record(w io.Writer) error { return r.record(w, "") }
 
 // record takes the command that replays the trial, if there is one.
 func (r *Result) record(w io.Writer, replay string) error {
+	recording, err := r.recording()
+	if err != nil {
+		return err
+	}
+	recording.Trial.Replay = replay
+	return record.Write(w, recording)
+}
+
+func (r *Result) recording() (*record.Recording, error) {
 	f := r.finding
 	if f.verdict.Server == nil {
-		return errors.New("a trial that is stuck, or that tries to reach a real cluster, cannot be recorded")
+		return nil, errors.New("a trial that is stuck, or that tries to reach a real cluster, cannot be recorded")
 	}
 	t, v := *f.trial, f.verdict
 	if t.Source == "" {
@@ -151,11 +164,9 @@ func (r *Result) record(w io.Writer, replay string) error {
 		}
 	}
 	if v.Server == nil || r.Failure != nil && f.violation(v) == nil {
-		return errUnrepeatable
+		return nil, errUnrepeatable
 	}
-	recording := t.Recording(v)
-	recording.Trial.Replay = replay
-	return record.Write(w, recording)
+	return t.Recording(v), nil
 }
 
 var errUnrepeatable = errors.New("the trial has a different result when it is repeated. It depends on something that the seed does not control: " +

@@ -3,6 +3,7 @@ package simtest
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"os"
 	"path"
 	"path/filepath"
@@ -19,9 +20,8 @@ var unsafeInAName = regexp.MustCompile(`[^\w.-]+`)
 
 // save writes a failure's files, and says how to use them.
 func save(t testing.TB, r *Result) string {
-	parent, name := os.Getenv(folderVariable), unsafeInAName.ReplaceAllString(t.Name(), "_")
-	folder, err := newFolder(parent, name[:min(len(name), 100)])
-	file, recording := filepath.Join(folder, "faults.yaml"), filepath.Join(folder, "recording.json")
+	folder, err := newFolder(t)
+	file := filepath.Join(folder, "faults.yaml")
 	faults := r.finding.trial.Source
 	if r.Failure != nil {
 		faults = r.Failure.YAML
@@ -33,16 +33,21 @@ func save(t testing.TB, r *Result) string {
 		return fmt.Sprintf("It could not be saved (%v). To repeat it, give this as the scenario's File:\n%s", err, faults)
 	}
 	replay := fmt.Sprintf("%s=%s go test %s", replayVariable, quoted(file), selection(t))
-	text := "Replay it:\n  " + replay + "\n"
+	return "Replay it:\n  " + replay + "\n" + saveRecording(folder, func(w io.Writer) error { return r.record(w, replay) })
+}
+
+// saveRecording writes a recording, and says how to open it.
+func saveRecording(folder string, record func(io.Writer) error) string {
 	var b bytes.Buffer
-	err = r.record(&b, replay)
+	file := filepath.Join(folder, "recording.json")
+	err := record(&b)
 	if err == nil {
-		err = os.WriteFile(recording, b.Bytes(), 0o644)
+		err = os.WriteFile(file, b.Bytes(), 0o644)
 	}
 	if err != nil {
-		return text + "There is no recording: " + err.Error() + "."
+		return "There is no recording: " + err.Error() + "."
 	}
-	return text + fmt.Sprintf("See it:\n  loopsim why %s\n  loopsim step %[1]s", quoted(recording))
+	return fmt.Sprintf("See it:\n  loopsim why %s\n  loopsim step %[1]s", quoted(file))
 }
 
 // selection returns the flags with which go test runs only this test.
@@ -85,13 +90,15 @@ func ginkgoSuite() string {
 
 var testName = regexp.MustCompile(`\bTest\w*`)
 
-func newFolder(parent, name string) (string, error) {
+// newFolder makes a folder for a test's files.
+func newFolder(t testing.TB) (string, error) {
+	parent, name := os.Getenv(folderVariable), unsafeInAName.ReplaceAllString(t.Name(), "_")
 	if parent != "" {
 		if err := os.MkdirAll(parent, 0o755); err != nil {
 			return "", err
 		}
 	}
-	folder, err := os.MkdirTemp(parent, "simtest-"+name+"-")
+	folder, err := os.MkdirTemp(parent, "simtest-"+name[:min(len(name), 100)]+"-")
 	if err != nil {
 		return "", err
 	}

@@ -17,6 +17,10 @@ type Scenario struct {
 	Setup func(manager.Manager) error
 	// Processes are further managers. Each has its own caches, and lags and crashes on its own.
 	Processes []Process
+	// Programs run in the Pods that they select. With any, the trial has a network: see [Dial].
+	Programs []Program
+	// Database, unless nil, lets the programs run Postgres, and adds its clients and its invariants.
+	Database *Database
 	// Objects are there when the manager starts, with any status that they have. One that needs a
 	// namespace and has none goes in "default". Each gets a new UID, which the owner references
 	// of later ones follow. One with a deletionTimestamp is being deleted.
@@ -83,6 +87,9 @@ type Scenario struct {
 	// Patience is for how long, in real time, virtual time may stand still before the trial is
 	// reported as stuck. The default is 10 seconds. Raise it to use a debugger.
 	Patience time.Duration
+
+	// name is that of the scenario's own manager, if it is not the usual one.
+	name string
 }
 
 // Process is a manager that is deployed apart from the scenario's own.

@@ -26,7 +26,8 @@ type Search struct {
 	Budget time.Duration
 	// Classes are those of the faults to try, as `loopsim explore --faults` takes them: "crash", "watches",
 	// "no-stale". Since no real watch drops or reorders events, "drop" and "reorder" are
-	// tried only if they are named, or "events" or "all" is. The same goes for "partition".
+	// tried only if they are named, or "events" or "all" is. The same goes for "partition",
+	// unless the scenario has a [Database].
 	Classes []string
 	// Shard, from 1, is the part of Shards that is made here. Together they equal one search.
 	Shard, Shards int
@@ -36,16 +37,8 @@ type Search struct {
 // most classes are tried only at random.
 const headStart = 200
 
-var (
-	deletePods, crashPods, failNodes, partitions = explore.Named("delete-pod"), explore.Named("crash-pod"), explore.Named("fail-node"), explore.Named("partition")
-
-	possible = explore.OfController | explore.Of(deletePods, crashPods, failNodes, partitions)
-	// onRequest are not part of the default search.
-	onRequest = explore.Of(explore.Drop, explore.Reorder, partitions)
-)
-
-func (s Search) options() (o explore.Options, err error) {
-	o = explore.Options{Trials: s.Trials, Budget: s.Budget, HeadStart: headStart, Classes: possible &^ onRequest}
+func (s Search) options(hasDatabase bool) (o explore.Options, err error) {
+	o = explore.Options{Trials: s.Trials, Budget: s.Budget, HeadStart: headStart, Classes: defaultClasses(hasDatabase)}
 	if s.Trials < 0 || s.Budget < 0 || s.Shard < min(s.Shards, 1) || s.Shard > s.Shards || s.Shards < 0 {
 		return o, fmt.Errorf("simtest: in %+v, nothing may be negative, and Shard must be from 1 to Shards", s)
 	}
@@ -131,21 +124,6 @@ func (e *experiment) explore(o explore.Options) *Result {
 	r := e.result(f)
 	r.Trials, r.covered = found.Made(), covered(found)
 	return r
-}
-
-// aims returns the targets of a class of faults in the cluster: the Pods with which the first trial ended.
-func (e *experiment) aims(class explore.Class, first *trial.Verdict) (aims []*plant.FaultTarget) {
-	if first.Server == nil || e.harness.Nodes.NoScheduler {
-		return nil
-	}
-	key := "target"
-	if class == partitions {
-		key = "cut"
-	}
-	for _, target := range first.State.PodTargets() {
-		aims = append(aims, &plant.FaultTarget{Options: [][]string{{key, target}}})
-	}
-	return aims
 }
 
 // covered says what a search has tried.

@@ -23,7 +23,7 @@ func Run(t testing.TB, s Scenario) *Result {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return report(t, e.run())
+	return report(t, e.run(true))
 }
 
 // Explore searches for faults under which a scenario breaks an invariant, and reports them as
@@ -46,14 +46,14 @@ func (s Scenario) Run() (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	return e.run(), nil
+	return e.run(true), nil
 }
 
 // Explore is like the function, as [Scenario.Run] is.
 func (s Scenario) Explore(search Search) (*Result, error) { return s.explore("simtest", search) }
 
 func (s Scenario) explore(name string, search Search) (*Result, error) {
-	options, err := search.options()
+	options, err := search.options(s.Database != nil)
 	if err != nil {
 		return nil, err
 	}

@@ -210,7 +210,7 @@ func (d *decoder) options(n *tree.Node, name string, action plant.Action) bool {
 		portable.Among(d.kinds)
 	} else if d.kinds != nil {
 		d.fail(n.Place, name+" acts on loopsim's own plant, and a real reconciler has none",
-			"use deletePod, crashPod, failNode, partition, or a fault in events, watches, calls or the process; to edit objects, add a Step in Go")
+			"use deletePod, crashPod, killPostgres, failNode, partition, or a fault in events, watches, calls or the process; to edit objects, add a Step in Go")
 		return false
 	}
 	d.useKinds(action)

@@ -110,6 +110,9 @@ func (c *Conn) Cut(d time.Duration) {
 	c.cutUntil, c.cutCause = max(c.cutUntil, c.Server.Kernel.Later(d)), c.Server.Kernel.Cause()
 }
 
+// Reconnect ends a Cut.
+func (c *Conn) Reconnect() { c.cutUntil = 0 }
+
 // Down reports whether the API server is out of this controller's reach.
 func (c *Conn) Down() bool { return c.Server.Down() || c.Server.Kernel.Now() < c.cutUntil }
 

@@ -31,6 +31,26 @@ func (m *Manager) Guest() *Guest {
 	return &Guest{Conn: h.Conn, host: h, startedAt: h.kernel.Now(), staleBy: h.staleBy}
 }
 
+// NewGuest returns a process that is no controller's, such as a program in a Pod. Its start and its end are not
+// recorded, and the faults of a controller do not reach it.
+func NewGuest(server *kube.Server, name string, observer Observer) *Guest {
+	h := &Host{
+		Conn: client.NewConn(server, name, name, observer), kernel: server.Kernel, recorder: server.Recorder, observer: observer,
+		covered: func() bool { return true },
+	}
+	return &Guest{Conn: h.Conn, host: h}
+}
+
+// Cut disconnects the process from the API server, until its connection is told to reconnect.
+func (g *Guest) Cut() { g.host.Cut(sim.Never) }
+
+// Close stops the informers of a process that NewGuest returned.
+func (g *Guest) Close() {
+	for _, inf := range g.host.informers {
+		inf.Stop()
+	}
+}
+
 // Inform starts the informer for a kind. Call it at most once per run for the
 // scoped informer of a kind, and once for the unscoped informer.
 func (g *Guest) Inform(kind *kube.Kind, unscoped bool, synced func()) *informer.Informer {

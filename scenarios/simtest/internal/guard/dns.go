@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"net"
+	"net/netip"
 	"strings"
 	"sync"
 
@@ -39,7 +40,7 @@ var PrepareResolver = sync.OnceFunc(func() {
 	_, _ = offline.LookupHost(context.Background(), "localhost") // only its side effects matter
 })
 
-// answerQuery says that a name does not exist. On a stream, each message follows its length.
+// answerQuery gives the addresses that the trial's network has for a name, or says that it does not exist. On a stream, each message follows its length.
 func (g *Guard) answerQuery(conn net.Conn) {
 	defer func() { _ = conn.Close() }() // a pipe always closes
 	var length uint16
@@ -51,15 +52,34 @@ func (g *Guard) answerQuery(conn net.Conn) {
 	if err != nil || m.Unpack(query) != nil || len(m.Questions) == 0 {
 		return
 	}
-	g.lookedUp.CompareAndSwap(nil, new(strings.TrimSuffix(m.Questions[0].Name.String(), ".")))
-	m.Response, m.Authoritative, m.RCode, m.Additionals = true, true, dnsmessage.RCodeNameError, nil
+	q := m.Questions[0]
+	name := strings.TrimSuffix(q.Name.String(), ".")
+	g.usedDNS.Store(true)
+	var addresses []netip.Addr
+	if g.network != nil {
+		addresses = g.network.Lookup(name)
+	} else {
+		g.lookedUp.CompareAndSwap(nil, &name)
+	}
+	m.Response, m.Authoritative, m.Additionals = true, true, nil
+	if addresses == nil {
+		m.RCode = dnsmessage.RCodeNameError
+	}
+	for _, address := range addresses {
+		if q.Type == dnsmessage.TypeA && address.Is4() {
+			m.Answers = append(m.Answers, dnsmessage.Resource{Header: dnsmessage.ResourceHeader{Name: q.Name, Class: q.Class}, Body: &dnsmessage.AResource{A: address.As4()}})
+		}
+	}
 	answer, err := m.Pack()
 	if err == nil {
 		_, _ = conn.Write(append(binary.BigEndian.AppendUint16(nil, uint16(len(answer))), answer...)) // the resolver may have given up
 	}
 }
 
-// LookedUp returns the first name that the trial looked up in DNS, or "".
+// UsedDNS reports whether the trial has looked a name up.
+func (g *Guard) UsedDNS() bool { return g.usedDNS.Load() }
+
+// LookedUp returns the first name that a trial with no network looked up, or "".
 func (g *Guard) LookedUp() string {
 	if name := g.lookedUp.Load(); name != nil {
 		return *name

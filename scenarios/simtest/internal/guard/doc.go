@@ -5,8 +5,8 @@
 // those. A wrapper acts only on a goroutine in a trial's synctest bubble, so other tests in the
 // same binary are not affected, even while a trial runs.
 //
-// It also takes the place of two things that a process shares, and that a bubble cannot: DNS, and
-// the handlers of utilruntime.HandleError.
+// It also takes the place of three things that a process shares, and that a bubble cannot: DNS, the
+// default HTTP transport, and the handlers of utilruntime.HandleError.
 //
 // A subprocess has no such hooks. [HideCluster] replaces the environment variables that would
 // lead it to a cluster, for the whole process, while any trial runs.

@@ -22,12 +22,10 @@ type Refusal struct {
 	At        time.Duration
 	Goroutine gate.Goroutine
 
-	what string
+	text string
 }
 
-func (r *Refusal) Error() string {
-	return "simtest does not support reaching a real cluster or service: " + r.what + ". Make each Kubernetes client in Setup, from mgr.GetConfig(), or give the reconciler a fake"
-}
+func (r *Refusal) Error() string { return r.text }
 
 // Guard watches one trial. The zero value is ready for [Guard.Enter].
 type Guard struct {
@@ -40,8 +38,12 @@ type Guard struct {
 	// usesFake means that it has built a request with client-go's fake REST client.
 	usesFake atomic.Bool
 
+	// network is nil unless the trial has programs.
+	network Network
+
 	lastError atomic.Pointer[handledError]
 	lookedUp  atomic.Pointer[string]
+	usedDNS   atomic.Bool
 }
 
 var (
@@ -87,15 +89,18 @@ func (g *Guard) ExpectRequests() { g.expectsRequests.Store(true) }
 
 // Context returns a context with which client-go cannot get a connection, and nothing can dial another machine.
 func (g *Guard) Context(parent context.Context) context.Context {
-	ctx, cancel := context.WithCancelCause(parent)
+	ctx, cancel := context.WithCancelCause(context.WithValue(parent, guardKey{}, g))
 	return httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
 		GetConn:      func(host string) { g.checkConnection(host, cancel) },
 		ConnectStart: g.checkDial,
 	})
 }
 
+// simulatedRoundTrip is the package whose transports dial only the trial's own network.
+const simulatedRoundTrip = "github.com/loopsim/loopsim/scenarios/simtest/internal/process."
+
 func (g *Guard) checkConnection(host string, cancel context.CancelCauseFunc) {
-	if !calledBy("k8s.io/client-go/", wholeStack) {
+	if calledBy(simulatedRoundTrip, nearby+4) || !calledBy("k8s.io/client-go/", wholeStack) {
 		return
 	}
 	g.note(stoppedRequest(host))
@@ -107,9 +112,16 @@ func (g *Guard) checkConnection(host string, cancel context.CancelCauseFunc) {
 	}
 }
 
+// machineAddresses are the loopback addresses that the simulated cluster never gives.
+var machineAddresses = netip.MustParsePrefix("127.0.0.0/16")
+
 // checkDial is called by a net.Dialer, for any protocol, before it opens a socket.
 func (g *Guard) checkDial(_, address string) {
 	target, err := netip.ParseAddrPort(address)
+	if err == nil && g.network != nil && target.Addr().IsLoopback() && g.network.Covers(context.Background(), target.Addr().String()) && !machineAddresses.Contains(target.Addr()) {
+		g.stop(&Refusal{text: "a connection to " + address + ", which is within the simulated cluster, was dialed on the real network: " + DialAdvice})
+		runtime.Goexit()
+	}
 	if err == nil && !target.Addr().IsLoopback() && !target.Addr().IsUnspecified() {
 		g.refuse("a connection to " + address + " was stopped before it was opened")
 	}
@@ -120,7 +132,11 @@ func stoppedRequest(host string) string {
 }
 
 func (g *Guard) note(what string) {
-	r := &Refusal{At: time.Since(g.start), Goroutine: gate.Caller(), what: what}
+	g.stop(&Refusal{text: "simtest does not support reaching a real cluster or service: " + what + ". Make each Kubernetes client in Setup, from mgr.GetConfig(), or give the reconciler a fake"})
+}
+
+func (g *Guard) stop(r *Refusal) {
+	r.At, r.Goroutine = time.Since(g.start), gate.Caller()
 	first := g.refusal.CompareAndSwap(nil, r)
 	if first {
 		g.abort(r)

@@ -20,6 +20,7 @@ func init() {
 	install()
 	wrapErrorHandlers()
 	wrapResolver()
+	wrapDefaultTransport()
 }
 
 var installing sync.Mutex

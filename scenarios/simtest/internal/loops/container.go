@@ -21,6 +21,8 @@ type containers struct {
 	volumes  *storage.System
 	workTime sim.Delay
 	random   *rand.Rand
+	// guests is nil if the test has no programs.
+	guests Guests
 	// blocked are the containers that wait for a ConfigMap, a Secret or a mount.
 	blocked []*nodes.Container
 }
@@ -30,6 +32,13 @@ func (all *containers) retry() {
 		c.Retry()
 	}
 	all.blocked = nil
+}
+
+func (all *containers) volumeChanged(v *storage.Volume) {
+	all.retry()
+	if all.guests != nil {
+		all.guests.VolumeChanged(v)
+	}
 }
 
 // container is the [nodes.Program] of one Pod.
@@ -43,6 +52,9 @@ type container struct {
 
 func (all *containers) start(kubelet *nodes.Container, pod nodes.Pod) nodes.Program {
 	c := &container{containers: all, kubelet: kubelet, pod: pod.Object}
+	if all.guests != nil && all.guests.RunsIn(pod.Object) {
+		return c.withGuest()
+	}
 	if !isServer(pod.Object) {
 		c.work = all.Kernel.NewTimer(kubelet.Complete)
 	}

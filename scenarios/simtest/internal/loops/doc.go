@@ -6,6 +6,7 @@
 //	node.go, scheduler.go                    Nodes, and what a Pod asks of one
 //	podobjects.go, podreport.go              Pods, and their statuses
 //	container.go, podneeds.go, readiness.go  what a container waits for
+//	guest.go                                 a container that runs a test's own program
 //	claimobjects.go                          claims
 //
 // The other files are the controllers of the built-in kinds, with one level-triggered loop for each. Its changed

@@ -34,8 +34,8 @@ type controller interface {
 
 // Start gives a server its Nodes and its StorageClass, runs the loops, and returns the plant that
 // faults act on. With config.NoScheduler there is no cluster behind the API server, as in
-// envtest: only claims are protected, and the plant is nil.
-func Start(s *apiserver.Server, config nodes.Config) *plant.Plant {
+// envtest: only claims are protected, and the plant is nil. The guests may be nil.
+func Start(s *apiserver.Server, config nodes.Config, guests Guests) *plant.Plant {
 	claims := claimObjects{storeClient{Server: s}.as(api.StorageLoops, controllerManager)}
 	storage.Protect(s.Server, claims, reaction)
 	if config.NoScheduler {
@@ -46,10 +46,13 @@ func Start(s *apiserver.Server, config nodes.Config) *plant.Plant {
 	pool := nodes.NewPool(s.Server, config, &podObjects{storeClient: kubelet, restartsReported: map[kube.UID]int{}}, noClusters{})
 	s.SeedFixture(defaultClass)
 
-	programs := &containers{storeClient: kubelet, workTime: config.PodStart, random: s.Kernel.Stream(api.Kubelet)}
+	programs := &containers{storeClient: kubelet, workTime: config.PodStart, random: s.Kernel.Stream(api.Kubelet), guests: guests}
 	driver := storage.Config{Provision: cloudTime, Resize: cloudTime, NoNodeExpansion: true}
-	programs.volumes = storage.New(s.Server, pool, driver, claims, func(*storage.Volume) { programs.retry() })
+	programs.volumes = storage.New(s.Server, pool, driver, claims, programs.volumeChanged)
 	pool.RunPrograms(programs.start)
+	if guests != nil {
+		pool.RunProbes(programs.probesOf, func(nodes.ProbeRestart) {})
+	}
 	for _, kind := range []gvk{configMapKind, secretKind, claimKind} {
 		s.Watch(&claims.kind(kind).Kind, func(kube.Event) { programs.retry() })
 	}

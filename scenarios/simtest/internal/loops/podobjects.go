@@ -48,7 +48,7 @@ func (p *podObjects) Report(pod nodes.Pod, status api.PodStatus) {
 	p.report(pod.Object, func(r report) {
 		r.fillContainerStatuses()
 		restarts := status.Restarts - p.restartsReported[pod.UID]
-		if restarts > 0 && r.Status.Phase == corev1.PodPending && (status.Ready || status.Reason == api.CrashLoopBackOff) {
+		if restarts > 0 && r.Status.Phase == corev1.PodPending && (status.Ready || status.Reason == api.CrashLoopBackOff || status.Reason == api.Unhealthy) {
 			r.running() // a Pod whose containers have been restarted is not Pending
 		}
 		if restarts > 0 && r.Status.Phase == corev1.PodRunning {
@@ -62,6 +62,8 @@ func (p *podObjects) Report(pod nodes.Pod, status api.PodStatus) {
 		switch {
 		case status.Ready:
 			r.running()
+		case status.Reason == api.Unhealthy:
+			r.unready()
 		case status.Reason == api.PodCompleted:
 			r.exited(0)
 		case status.Reason == api.PodFailed:

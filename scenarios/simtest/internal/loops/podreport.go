@@ -37,10 +37,7 @@ func (r report) running() {
 	status := &r.Status
 	if status.Phase == corev1.PodPending {
 		r.waiting(nil) // with the images as they are by now
-		status.Phase, status.PodIP = corev1.PodRunning, apiserver.PodAddresses.For(r.Namespace, r.Name)
-		if r.Spec.HostNetwork {
-			status.PodIP = status.HostIP
-		}
+		status.Phase, status.PodIP = corev1.PodRunning, podIP(r.Pod)
 		status.PodIPs = []corev1.PodIP{{IP: status.PodIP}}
 		for i, c := range r.Spec.InitContainers {
 			r.start(&status.InitContainerStatuses[i])
@@ -52,6 +49,25 @@ func (r report) running() {
 	}
 	for i := range status.ContainerStatuses {
 		r.start(&status.ContainerStatuses[i])
+		status.ContainerStatuses[i].Ready = true // it may have been running, and failing its probe
+	}
+	r.conditions("ContainersNotReady")
+}
+
+func podIP(pod *corev1.Pod) string {
+	if pod.Spec.HostNetwork {
+		return apiserver.NodeAddresses.For(pod.Spec.NodeName)
+	}
+	return apiserver.PodAddresses.For(pod.Namespace, pod.Name)
+}
+
+// unready marks the containers as running, but as failing their probes.
+func (r report) unready() {
+	before := slices.Clone(r.Status.Conditions)
+	r.running()
+	r.Status.Conditions = before // or the Pod would seem to have been ready for an instant
+	for i := range r.Status.ContainerStatuses {
+		r.Status.ContainerStatuses[i].Ready = false
 	}
 	r.conditions("ContainersNotReady")
 }

@@ -67,7 +67,7 @@ func (l simulatedTransport) doAtOnce(call access.Call) ([]ctrlclient.Object, err
 }
 
 func (l simulatedTransport) commit(call access.Call) ([]*kube.Object, error) {
-	if err := l.Policy.AuthorizeCall(l.Server, call); err != nil {
+	if err := l.policy.AuthorizeCall(l.Server, call); err != nil {
 		return nil, l.noteRefusal(err)
 	}
 	return call.Commit(l.Server, l.guest.Conn.Name)

@@ -56,7 +56,7 @@ func (l *incarnation) campaign() error {
 	for _, verb := range []string{"get", "create", "update"} {
 		namespace := cmp.Or(l.Options.LeaderElectionNamespace, metav1.NamespaceDefault)
 		request := rbac.Request{Verb: verb, Group: "coordination.k8s.io", Resource: "leases", Namespace: namespace, Name: l.Options.LeaderElectionID}
-		if err := l.Policy.Authorize(request); err != nil {
+		if err := l.policy.Authorize(request); err != nil {
 			return fmt.Errorf("it cannot take part in the election: %w. Add the role for leader election to RBAC", err)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"runtime"
 	"slices"
 	"time"
@@ -12,6 +13,7 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/gate"
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/podnet"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/kube/client"
 	"github.com/loopsim/loopsim/sim/kube/manager"
@@ -30,7 +32,7 @@ var errSetupGoexit = fmt.Errorf("its Setup %w", ErrGoexit)
 // ever is then ended.
 const maxCallsAfterEnd = 1000
 
-// incarnation is one run of the manager, from its start until it crashes. The gate's lock guards it.
+// incarnation is one run of a manager or a program, from its start until it crashes. The gate's lock guards it.
 type incarnation struct {
 	*Process
 	guest    *manager.Guest
@@ -42,6 +44,11 @@ type incarnation struct {
 	// elected is closed when the process leads.
 	elected  chan struct{}
 	webhooks webhookServer
+	// sockets is nil if the trial has no network. transport is made on first use.
+	sockets   *podnet.Process
+	transport *http.Transport
+	// program is nil for a manager.
+	program *Program
 
 	dead bool
 	// exit is the error with which the manager exited, if it did.
@@ -59,6 +66,7 @@ func newIncarnation(p *Process, guest *manager.Guest) *incarnation {
 	l := &incarnation{Process: p, guest: guest, kernel: p.Server.Kernel, recorder: p.Server.Recorder, recordContext: guest.Conn.NewContext(nil)}
 	l.callers.conn, l.runnables, l.elected, l.webhooks.incarnation = guest.Conn, p.firstGroup, make(chan struct{}), l
 	l.ctx, l.cancel = context.WithCancel(context.Background())
+	p.incarnation = l
 	return l
 }
 
@@ -115,6 +123,9 @@ func (l *incarnation) start(mgr ctrl.Manager) error {
 func (l *incarnation) die() {
 	l.dead = true
 	l.callers.kill()
+	if l.sockets != nil {
+		l.sockets.Kill()
+	}
 	for _, t := range l.timers {
 		t.Stop()
 	}
@@ -137,7 +148,15 @@ func (l *incarnation) catchLocked(in string) {
 
 func (l *incarnation) halt(err error) { l.post(gate.Actor{}, func() { l.kernel.Halt(err) }) }
 
-type actorKey struct{}
+type (
+	actorKey struct{}
+	ownerKey struct{}
+)
+
+// userContext returns the context for the user's code that runs in the incarnation.
+func (l *incarnation) userContext(parent context.Context) context.Context {
+	return context.WithValue(l.Guard.Context(parent), ownerKey{}, l)
+}
 
 func withActor(ctx context.Context, a *gate.Actor) context.Context {
 	return context.WithValue(ctx, actorKey{}, a)

@@ -93,6 +93,6 @@ func (h *simulatedManager) Add(r ctrl.Runnable) error {
 			return nil // it has crashed before it was elected, or before its caches were ready
 		}
 		defer l.catch("a runnable")
-		return r.Start(withActor(l.Guard.Context(ctx), &actor))
+		return r.Start(withActor(l.userContext(ctx), &actor))
 	}))
 }

@@ -7,9 +7,11 @@ import (
 
 	ctrl "sigs.k8s.io/controller-runtime/pkg/manager"
 
+	"github.com/loopsim/loopsim/plant/network"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/gate"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/guard"
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/podnet"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/rbac"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/kube/manager"
@@ -41,7 +43,13 @@ type Cluster struct {
 	// Forbidden is the first call that Policy refused, or nil.
 	Forbidden error
 
-	processes []*Process
+	// Network is nil unless the test has programs.
+	Network *podnet.Network
+
+	// processes are the managers. all has the programs too, in order of their groups.
+	processes, all []*Process
+	// programError describes the last error that a program returned.
+	programError string
 }
 
 // Process is one copy of a manager, across its crashes and restarts. Its methods are for the kernel's goroutine.
@@ -51,6 +59,14 @@ type Process struct {
 	// firstGroup comes before the numbers of its runnables, which no other process has.
 	firstGroup  int
 	incarnation *incarnation
+	// policy is nil if the process may do anything.
+	policy *rbac.Policy
+}
+
+func (c *Cluster) newProcess(d *Deployment) *Process {
+	p := &Process{Cluster: c, Deployment: d, firstGroup: len(c.all) * groupsEach}
+	c.all = append(c.all, p)
+	return p
 }
 
 // groupsEach is more than a process has runnables.
@@ -106,11 +122,12 @@ func (c *Cluster) Launch(deployments []Deployment, observe func(name string) man
 			guest := m.Guest()
 			p := copies[guest.Conn.Name]
 			if p == nil {
-				p = &Process{Cluster: c, Deployment: d, firstGroup: len(c.processes) * groupsEach}
+				p = c.newProcess(d)
+				p.policy = c.Policy
 				copies[guest.Conn.Name], c.processes = p, append(c.processes, p)
 			}
 			l := newIncarnation(p, guest)
-			p.incarnation = l
+			l.joinNetwork(&podnet.Process{Place: network.Controller})
 			m.OnStop(l.die)
 			c.Gate.Wake(gate.Actor{Group: p.firstGroup}, func() { go l.run() })
 		})
@@ -123,9 +140,9 @@ func (c *Cluster) Launch(deployments []Deployment, observe func(name string) man
 	return all
 }
 
-// Stop has the managers shut down, as the gate closes.
+// Stop has the processes shut down, as the gate closes.
 func (c *Cluster) Stop() {
-	for _, p := range c.processes {
+	for _, p := range c.all {
 		p.incarnation.cancel()
 	}
 }
@@ -166,13 +183,16 @@ func (c *Cluster) Unfinished(longest time.Duration) string {
 	return ""
 }
 
-// StandingError describes the error with which some key's last reconcile ended, or else the last error that was
-// given to utilruntime.HandleError. It returns "" if there is neither.
+// StandingError describes the error with which some key's last reconcile ended, or else the last error that a
+// program returned, or that was given to utilruntime.HandleError. It returns "" if there is none.
 func (c *Cluster) StandingError() string {
 	for _, each := range c.controllers() {
 		if key, err := each.failing(true); err != nil {
 			return fmt.Sprintf("The last reconcile of %s failed: %s", key, c.Server.Mask.Text(err.Error()))
 		}
+	}
+	if c.programError != "" {
+		return c.Server.Mask.Text(c.programError)
 	}
 	if text, at := c.Guard.LastError(); text != "" {
 		return fmt.Sprintf("HandleError was last called at %s: %s", decl.FormatDuration(at.Round(time.Millisecond)), c.Server.Mask.Text(text))

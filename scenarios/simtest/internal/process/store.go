@@ -73,7 +73,7 @@ func (s *store) start() {
 
 // authorize checks the calls of the manager's informer. The watch of another client is authorized as it is requested.
 func (s *store) authorize() error {
-	if s.cache.Policy == nil || s.cache.unscoped {
+	if s.cache.policy == nil || s.cache.unscoped {
 		return nil
 	}
 	namespaces := slices.Sorted(maps.Keys(s.scope.namespaces))
@@ -83,7 +83,7 @@ func (s *store) authorize() error {
 	for _, namespace := range namespaces {
 		for _, verb := range []string{"list", "watch"} {
 			request := rbac.Request{Verb: verb, Group: s.kind.Resource.Group, Resource: s.kind.Resource.Resource, Namespace: namespace}
-			if err := s.cache.Policy.Authorize(request); err != nil {
+			if err := s.cache.policy.Authorize(request); err != nil {
 				return err
 			}
 		}

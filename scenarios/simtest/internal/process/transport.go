@@ -21,7 +21,7 @@ func (l *incarnation) config(live *access.Client) *rest.Config {
 		Transport: &wire.Transport{Client: live, Informers: everything, Authorize: l.authorizeWatch},
 		// The clients of exec, attach and port-forward bypass the transport, but ask for a proxy before they dial.
 		Proxy: func(r *http.Request) (*url.URL, error) {
-			err := apiserver.Unsupported("streams, such as that of %s: give the reconciler a fake", r.URL.Path)
+			err := apiserver.Unsupported("streams, such as that of %s: for exec, use simtest.NewExecutor and a Program; for the others, give the reconciler a fake", r.URL.Path)
 			l.halt(err)
 			return nil, err
 		},
@@ -31,5 +31,5 @@ func (l *incarnation) config(live *access.Client) *rest.Config {
 func (l *incarnation) authorizeWatch(r apiserver.Request) error {
 	l.Gate.Lock()
 	defer l.Gate.Unlock()
-	return l.noteRefusal(l.Policy.Authorize(r))
+	return l.noteRefusal(l.policy.Authorize(r))
 }

@@ -88,7 +88,7 @@ func (s *webhookServer) Register(path string, hook http.Handler) {
 
 // call runs a handler in the middle of the write that it reviews, so no virtual time can pass.
 func (s *webhookServer) call(path string, review []byte) ([]byte, error) {
-	ctx, cancel := context.WithCancel(s.Guard.Context(s.ctx))
+	ctx, cancel := context.WithCancel(s.userContext(s.ctx))
 	defer cancel()
 	request := httptest.NewRequestWithContext(ctx, http.MethodPost, path, bytes.NewReader(review))
 	request.Header.Set("Content-Type", runtime.ContentTypeJSON)

@@ -21,9 +21,18 @@ func (r *Reference) Compare(s *State) []Mismatch {
 		return nil
 	}
 	own := s.objectGroups(r.naming)
-	all := slices.Concat(r.otherObjects(own), r.needlessDeletions(s), r.oldConfigs(s), r.brokenCopies(own))
+	all := slices.Concat(r.fewerInstances(s, Converges), r.otherObjects(own), r.needlessDeletions(s), r.oldConfigs(s), r.brokenCopies(own))
 	slices.SortStableFunc(all, func(a, b Mismatch) int { return slices.Index(Checks, a.Check) - slices.Index(Checks, b.Check) })
 	return all
+}
+
+// fewerInstances returns a mismatch for a check if every fault-free run ends with more healthy instances of Postgres.
+func (r *Reference) fewerInstances(s *State, check string) []Mismatch {
+	if slices.ContainsFunc(r.runs, func(run *State) bool { return run.Healthy <= s.Healthy }) {
+		return nil
+	}
+	text := fmt.Sprintf("Postgres has %s, but a run without faults ends with %d", record.Plural(s.Healthy, "healthy instance"), r.runs[0].Healthy)
+	return []Mismatch{{Check: check, Text: text}}
 }
 
 // otherObjects compares the objects with which the runs end.

@@ -22,6 +22,7 @@ func (r *Reference) Unrecovered(s *State) (all []Mismatch) {
 	if r == nil {
 		return nil
 	}
+	all = r.fewerInstances(s, Recovers)
 	loose := naming{r.nameless, anyNumber}
 	own, calm := s.objectGroups(loose), r.runs[0].objectGroups(loose)
 	for _, id := range slices.SortedFunc(maps.Keys(calm.groups), identity.compare) {

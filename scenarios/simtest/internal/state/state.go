@@ -11,6 +11,9 @@ import (
 
 // State is a run's objects, with the part of their history that the checks need.
 type State struct {
+	// Healthy is how many instances of Postgres are the primary, or keep up with it.
+	Healthy int
+
 	server *apiserver.Server
 	// deletions has those of every object but a Pod, in order.
 	deletions map[identity][]deletion

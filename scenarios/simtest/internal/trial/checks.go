@@ -105,7 +105,7 @@ func (w *world) finalViolations() (wrong []record.Violation) {
 	if w.checks(plant.GoesQuiet) && !w.quiet() {
 		wrong = append(wrong, record.Violation{Invariant: plant.GoesQuiet, Detail: "objects are still changing; most recently, " + w.blameChange(w.changed), Event: w.changed.Cause})
 	}
-	wrong = append(wrong, w.violated(w.Finally)...)
+	wrong = slices.Concat(wrong, w.violated(w.Finally), w.judgeDatabase())
 	if detail := w.managers.Unfinished(w.Quiet); detail != "" && w.checks(plant.Converges) {
 		wrong = append(wrong, record.Violation{Invariant: plant.Converges, Detail: detail})
 	}

@@ -8,15 +8,23 @@ import (
 	"github.com/loopsim/loopsim/sim/kube/manager"
 )
 
-// observer receives the process's notifications. Most of them are for a lane's metrics, which a trial does not
-// have.
-type observer struct{ *world }
+// bystander ignores the notifications of a process.
+type bystander struct{}
 
-func (observer) Read(*kube.Kind, kube.Selector, []*kube.Object) {}
-func (observer) Sensed(kube.UID, float64)                       {}
-func (observer) Handling(informer.Event)                        {}
-func (observer) Acting(_, _ bool)                               {}
-func (observer) Meter() manager.Meter                           { return nil }
+func (bystander) Read(*kube.Kind, kube.Selector, []*kube.Object) {}
+func (bystander) Sensed(kube.UID, float64)                       {}
+func (bystander) Handling(informer.Event)                        {}
+func (bystander) Acting(_, _ bool)                               {}
+func (bystander) Meter() manager.Meter                           { return nil }
+func (bystander) QueueDepth(int)                                 {}
+func (bystander) CacheBehind(sim.Time)                           {}
+func (bystander) Committed(client.Call, *kube.Object)            {}
+
+// observer receives a manager's notifications. The others are for a lane's metrics, which a trial does not have.
+type observer struct {
+	bystander
+	*world
+}
 
 func (o observer) QueueDepth(n int)           { o.signals.set(queueDepth, n) }
 func (o observer) CacheBehind(since sim.Time) { o.signals.lagSince(since) }

@@ -37,7 +37,7 @@ func (t *Trial) Recording(v *Verdict) *record.Recording {
 		r.Trial.Stack = frames(v.Stacks[0])
 	}
 	l := &r.Lanes[0]
-	l.Name, l.Type, l.Values, l.Loop = Lane, laneType, []record.Value{record.Value(v.Reconciles)}, record.Loop{Cached: true, Foreign: true}
+	l.Name, l.Type, l.Values, l.Loop = t.Deployments[0].Name, laneType, []record.Value{record.Value(v.Reconciles)}, record.Loop{Cached: true, Foreign: true}
 	l.Loop.Copies, l.Loop.Elects = t.ProcessNames()[1:], t.Deployments[0].Options.LeaderElection
 	for _, kind := range v.Watched {
 		l.Loop.Watches = append(l.Loop.Watches, kind.Name)

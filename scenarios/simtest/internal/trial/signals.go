@@ -1,8 +1,11 @@
 package trial
 
 import (
+	"cmp"
+	"math"
 	"slices"
 
+	"github.com/loopsim/loopsim/plant/postgres"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/decl"
@@ -37,6 +40,8 @@ type signals struct {
 	kinds     []string
 	values    []int
 	lagsSince sim.Time
+	// database has a series for each of [postgres.HostedSignals], if there is a database.
+	database []record.Series
 }
 
 func newSignals(server *apiserver.Server, lane *record.Lane) *signals {
@@ -111,8 +116,24 @@ func (s *signals) lagSince(since sim.Time) {
 	}
 }
 
+// followDatabase plots the signals of the database.
+func (s *signals) followDatabase(db *postgres.Cluster) {
+	for range postgres.HostedSignals {
+		s.database = append(s.database, record.Series{{}})
+	}
+	db.Follow(func() {
+		now := record.Time(s.server.Kernel.Now())
+		for i, ramp := range db.Vitals.Signals() {
+			last := &s.database[i][len(s.database[i])-1]
+			if ramp.Slope != last.Slope || math.Abs(last.Extend(now)-ramp.Value) > 1e-6 {
+				s.database[i] = append(s.database[i], record.Point{At: now, Value: ramp.Value, Slope: ramp.Slope, Cause: s.server.Kernel.Cause()})
+			}
+		}
+	})
+}
+
 // describe declares the signals in a Recording. Charts follow the count of the given kind or, if that is "", the
-// writes.
+// database's clients or the writes.
 func (s *signals) describe(r *record.Recording, charted string) {
 	l := &r.Lanes[0]
 	r.Output = declared[writes].Name
@@ -130,6 +151,10 @@ func (s *signals) describe(r *record.Recording, charted string) {
 			r.Signals = append(r.Signals, decl.Signal{Name: name, Unit: decl.Objects, Doc: "The objects of this kind in the cache that are not terminating."})
 			l.Series = append(l.Series, cached(l, kind))
 		}
+	}
+	if s.database != nil {
+		r.Signals, l.Series = append(r.Signals, postgres.HostedSignals...), append(l.Series, s.database...)
+		r.Output = cmp.Or(charted, postgres.HostedSignals[0].Name)
 	}
 	for i := range r.Signals {
 		r.Signals[i].Charted = true

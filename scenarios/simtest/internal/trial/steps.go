@@ -37,13 +37,14 @@ type stepClient struct {
 func (w *world) startSteps() {
 	w.stepsLeft = len(w.Steps)
 	if w.stepsLeft > 0 {
-		w.gate.Wake(gate.Actor{}, func() { go stepClient{w, new(sim.Cause)}.run() })
+		ctx := w.managers.TestContext(bystander{})
+		w.gate.Wake(gate.Actor{}, func() { go stepClient{w, new(sim.Cause)}.run(ctx) })
 	}
 }
 
-func (k stepClient) run() {
+func (k stepClient) run(ctx context.Context) {
 	// The context outlasts the steps, for any goroutine that one has started.
-	ctx, cancel := context.WithCancel(k.guard.Context(context.Background()))
+	ctx, cancel := context.WithCancel(context.WithValue(ctx, stepKey{}, k))
 	go func() {
 		<-k.gate.Ended()
 		cancel()

@@ -33,6 +33,9 @@ type Plan struct {
 	// Policy may be nil. It also notes the rules that the trials use.
 	Policy   *rbac.Policy
 	Webhooks []webhooks.Webhook
+	Programs []Program
+	// Database may be nil.
+	Database *Database
 	Objects  []client.Object
 	// Steps are in order of time.
 	Steps           []Step
@@ -116,6 +119,11 @@ type Verdict struct {
 	Hiding state.Rules
 	// StandingError is the last error of a reconciler that did not recover, or "".
 	StandingError string
+	// Advice says what to do about that, or is "".
+	Advice string
+	// LostWrites and Downtime are the database's, if there is one.
+	LostWrites int
+	Downtime   time.Duration
 	// Warnings are about what the trial did, and are no failure.
 	Warnings []string
 
@@ -162,8 +170,10 @@ func (t *Trial) Run() *Verdict {
 	if !stuck { // the goroutines of a stuck trial may still run
 		g.Leave()
 	}
-	if name := g.LookedUp(); name != "" && !stuck {
+	if g.UsedDNS() {
 		t.usesDNS.Store(true)
+	}
+	if name := g.LookedUp(); name != "" && !stuck {
 		v.Warnings = append(v.Warnings, fmt.Sprintf("the DNS name %s was looked up, and does not exist in a trial", v.Server.Mask.Text(name)))
 	}
 	switch refusal := g.Refusal(); {

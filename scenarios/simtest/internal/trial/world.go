@@ -13,11 +13,13 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/plant/pods"
 	"github.com/loopsim/loopsim/scenarios/lab"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/gate"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/guard"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/loops"
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/podnet"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/process"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/state"
 	"github.com/loopsim/loopsim/sim"
@@ -27,7 +29,7 @@ import (
 )
 
 const (
-	// Lane is the controller's name in a Recording.
+	// Lane is the usual name of the scenario's own manager, and of its lane in a Recording.
 	Lane = "reconciler"
 	// shutdownTime is how long goroutines have to exit after the manager's context is cancelled.
 	shutdownTime = 10 * time.Minute
@@ -47,6 +49,11 @@ type world struct {
 	server   *apiserver.Server
 	managers *process.Cluster
 	group    *manager.Group
+	// deployments are the plan's, as any upgrade has left them.
+	deployments []process.Deployment
+	// guests is nil if the test has no programs, and database if it has no Postgres.
+	guests   *guests
+	database *database
 	timeline lab.Timeline
 	// fired is filled in by the timeline.
 	fired []record.Firing
@@ -124,7 +131,11 @@ func (w *world) sumUp() {
 			w.Watched = append(w.Watched, inf.Kind)
 		}
 	}
+	if w.database != nil {
+		w.finishDatabase()
+	}
 	w.StandingError = w.managers.StandingError()
+	w.Advice = w.managers.DialAdvice(w.StandingError)
 	if err := w.managers.Forbidden; err != nil {
 		w.Warnings = append(w.Warnings, "RBAC refused a call: "+err.Error())
 	}
@@ -172,7 +183,12 @@ func (w *world) build() error {
 		}
 	}
 	w.server.CollectGarbage()
-	cluster := loops.Start(w.server, w.Nodes)
+	var programs loops.Guests
+	if len(w.Programs) > 0 {
+		w.guests = &guests{world: w, programs: w.Programs}
+		programs = w.guests
+	}
+	cluster := loops.Start(w.server, w.Nodes, programs)
 	w.watch()
 	for _, obj := range w.Objects { // Setup may fail with a Secret's value in its error, before that is stored
 		k, _ := w.Kinds.Of(obj) // each has been checked
@@ -183,7 +199,15 @@ func (w *world) build() error {
 		Seed: w.seedOnce, WhenSeeded: w.whenSeeded, Exited: w.exited,
 	}
 	w.managers.Connect()
-	w.group = w.managers.Launch(w.Deployments, func(string) manager.Observer { return observer{w} })
+	if w.guests != nil {
+		w.managers.UseNetwork(podnet.New(w.gate, w.server, cluster))
+		pods.Of(cluster).Pool.WatchNodes(w.guests.nodeChanged)
+	}
+	if w.Database != nil {
+		w.startDatabase(cluster)
+	}
+	w.deployments = slices.Clone(w.Deployments)
+	w.group = w.managers.Launch(w.deployments, func(string) manager.Observer { return observer{world: w} })
 	w.kernel.NewTimer(w.seedOnce).Last(w.kernel.Now(), 0)
 	w.timeline = lab.Timeline{Stage: plant.Stage{Server: w.server.Server, Plant: cluster, Subject: w.group}, End: w.Duration, Acting: func() { w.disturbed = true }}
 	return nil
