@@ -50,14 +50,15 @@ func (r *Result) String() string {
 }
 
 func (r *Result) passed() string {
-	text := fmt.Sprintf("No invariant broke in %d reconciles and %d writes, with seed %d.", r.Reconciles, r.Writes, r.Seed)
+	masked := list("Not compared, because they differ between runs without faults:", r.Masked)
 	if r.covered != "" {
-		text = fmt.Sprintf("No invariant broke in %d trials with seed %d: %s.", r.Trials, r.Seed, r.covered)
+		return fmt.Sprintf("No invariant broke in %d trials with seed %d: %s.", r.Trials, r.Seed, r.covered) + masked + list("Allowed by RBAC, but never used:", r.UnusedRBAC)
 	}
-	if r.finding.trial.Database != nil && r.covered == "" {
+	text := fmt.Sprintf("No invariant broke in %d reconciles and %d writes, with seed %d.", r.Reconciles, r.Writes, r.Seed)
+	if r.finding.trial.Database != nil {
 		text += " Postgres " + r.databaseTotals() + "."
 	}
-	return text + list("Not compared, because they differ between runs without faults:", r.Masked) + list("Allowed by RBAC, but never used:", r.UnusedRBAC)
+	return text + masked
 }
 
 func (r *Result) databaseTotals() string {

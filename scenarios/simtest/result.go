@@ -118,6 +118,10 @@ func (f *Failure) addDifferences(t *trial.Trial, v *trial.Verdict) {
 			f.skip = append(f.skip, m.Check)
 		}
 	}
+	if !slices.Contains(f.Differences, f.Detail) && f.Invariant != GoesQuiet && f.Invariant != Idempotent { // no allowance would help
+		f.skip = nil
+		return
+	}
 	for _, rule := range rules {
 		if rule.Path == "" || !slices.Contains(rules, state.Rule{Kind: rule.Kind}) {
 			f.Ignore = append(f.Ignore, rule.String())

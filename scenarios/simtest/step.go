@@ -8,6 +8,8 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
@@ -36,15 +38,18 @@ func Create(at time.Duration, obj client.Object) Step {
 	}}
 }
 
-// Edit returns a step that reads the object of this one's name, changes it, and updates it.
+// Edit returns a step that reads the object of this one's name, changes it, and updates it. After a conflict, as when
+// it has waited for a webhook, it starts again.
 func Edit[T client.Object](at time.Duration, obj T, change func(T)) Step {
 	return Step{at, describe(obj) + " is edited", func(ctx context.Context, c client.Client) error {
-		current := placed(obj).(T)
-		if err := c.Get(ctx, client.ObjectKeyFromObject(current), current); err != nil {
-			return err
-		}
-		change(current)
-		return c.Update(ctx, current)
+		return retry.RetryOnConflict(wait.Backoff{Steps: 10}, func() error {
+			current := placed(obj).(T)
+			if err := c.Get(ctx, client.ObjectKeyFromObject(current), current); err != nil {
+				return err
+			}
+			change(current)
+			return c.Update(ctx, current)
+		})
 	}}
 }
 

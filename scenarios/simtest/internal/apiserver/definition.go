@@ -2,6 +2,7 @@ package apiserver
 
 import (
 	"errors"
+	"os"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -10,14 +11,31 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
+// definitions lets all the tests of a binary parse the same files once.
+var definitions memo[digest, []*apiextensionsv1.CustomResourceDefinition]
+
 // ReadDefinitions returns the CustomResourceDefinitions in some files, or in the YAML and JSON files of some folders.
-func ReadDefinitions(paths []string) (all []*apiextensionsv1.CustomResourceDefinition, err error) {
-	const remedy = "give the folder that controller-gen writes, such as config/crd/bases"
-	manifests, err := ReadManifests[apiextensionsv1.CustomResourceDefinition](paths, remedy, "CustomResourceDefinition")
-	for _, m := range manifests {
-		all = append(all, m.Object)
+// Nobody may change them.
+func ReadDefinitions(paths []string) ([]*apiextensionsv1.CustomResourceDefinition, error) {
+	var content []byte
+	for _, path := range paths {
+		content = append(content, path...)
+		for _, file := range manifestFiles(path) {
+			text, err := os.ReadFile(file)
+			if err != nil {
+				return nil, err
+			}
+			content = append(content, text...)
+		}
 	}
-	return all, err
+	return definitions.get(digestOf(content), 0, func() (all []*apiextensionsv1.CustomResourceDefinition, err error) {
+		const remedy = "give the folder that controller-gen writes, such as config/crd/bases"
+		manifests, err := ReadManifests[apiextensionsv1.CustomResourceDefinition](paths, remedy, "CustomResourceDefinition")
+		for _, m := range manifests {
+			all = append(all, m.Object)
+		}
+		return all, err
+	})
 }
 
 // conform returns an object with the defaults of its definition, and without the fields that it lacks.

@@ -83,14 +83,37 @@ func (l Leaves) add(path string, value any, itemKey string) {
 			l.add(strings.TrimPrefix(path+"."+key, "."), inner, itemKey)
 		}
 	case []any:
+		usualKey := itemKey
+		if itemKey != "" && strings.HasPrefix(path, "status.") {
+			itemKey = orderStatusList(value, itemKey)
+		}
 		for i, place := range itemKeys(path, value, itemKey) {
-			l.add(path+"["+place+"]", value[i], itemKey)
+			l.add(path+"["+place+"]", value[i], usualKey)
 		}
 	case string:
 		l[path] = strconv.Quote(value)
 	default:
 		l[path] = fmt.Sprint(value)
 	}
+}
+
+// orderStatusList makes up for a list in a status that was built in any order. It sorts a list of strings, and returns
+// the field that names the items of another, such as nodeName.
+func orderStatusList(items []any, usualKey string) (key string) {
+	if len(items) == 0 {
+		return usualKey
+	}
+	switch first := items[0].(type) {
+	case string:
+		slices.SortFunc(items, func(a, b any) int { return strings.Compare(fmt.Sprint(a), fmt.Sprint(b)) })
+	case map[string]any:
+		for _, field := range slices.Sorted(maps.Keys(first)) {
+			if first[usualKey] == nil && strings.HasSuffix(field, "Name") {
+				return field
+			}
+		}
+	}
+	return usualKey
 }
 
 // itemKeys returns what each item of a list is known by: a key or a condition's type, if all have

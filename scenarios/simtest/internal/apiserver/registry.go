@@ -33,6 +33,8 @@ type Registry struct {
 	// byType has the kind of each Go type that has been asked about, and has but one.
 	byType sync.Map
 	mapper func() meta.RESTMapper
+	// listings has the result of All, by the size of the schemes.
+	listings memo[int, []*Kind]
 }
 
 // NewRegistry returns a registry. The unscoped kinds are custom kinds that have no definition and are
@@ -174,7 +176,13 @@ func (r *Registry) applyDefinition(k *Kind) bool {
 
 // All returns the kinds of the schemes and the definitions. Of those with one name, the
 // one that a user is likeliest to mean comes first.
-func (r *Registry) All() (all []*Kind) {
+func (r *Registry) All() []*Kind {
+	size := len(r.Scheme.AllKnownTypes()) + len(builtin.Scheme.AllKnownTypes()) // Setup may add to a scheme
+	all, _ := r.listings.get(size, 0, func() ([]*Kind, error) { return r.list(), nil })
+	return slices.Clone(all)
+}
+
+func (r *Registry) list() (all []*Kind) {
 	var names []schema.GroupVersionKind
 	for _, scheme := range []*runtime.Scheme{r.Scheme, builtin.Scheme} {
 		for gvk := range scheme.AllKnownTypes() {
@@ -190,7 +198,10 @@ func (r *Registry) All() (all []*Kind) {
 		return slices.Index([]bool{!isBuiltIn(gvk.Group), gvk.Group == "", true}, true)
 	}
 	slices.SortFunc(names, func(a, b schema.GroupVersionKind) int {
-		return cmp.Or(strings.Compare(a.Kind, b.Kind), rank(a)-rank(b), version.CompareKubeAwareVersionStrings(b.Version, a.Version), strings.Compare(a.Group, b.Group))
+		if a.Kind != b.Kind { // the rest is costly
+			return strings.Compare(a.Kind, b.Kind)
+		}
+		return cmp.Or(rank(a)-rank(b), version.CompareKubeAwareVersionStrings(b.Version, a.Version), strings.Compare(a.Group, b.Group))
 	})
 	for _, gvk := range slices.Compact(names) {
 		if k, err := r.Kind(gvk); err == nil && gvk.Version != runtime.APIVersionInternal {

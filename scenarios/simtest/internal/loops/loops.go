@@ -100,6 +100,9 @@ func startControllers(s *apiserver.Server, pool *nodes.Pool, system *storage.Sys
 	})
 }
 
+// Furnished reports whether the cluster itself provides an object, as it does Nodes and Namespaces.
+func Furnished(o *kube.Object) bool { return o.Annotations[apiserver.MadeBy] == "cluster" }
+
 // Made reports whether the loops created an object.
 func Made(o *kube.Object) bool {
 	if !apiserver.KindOf(o).BuiltIn {

@@ -43,8 +43,11 @@ func (r *Reference) otherObjects(own *objectGroups) (all []Mismatch) {
 		}
 		calm := r.first.groups[id]
 		m := Mismatch{Check: Converges, Rule: Rule{Kind: id.kind}, id: id, have: own.groups[id], want: len(calm)}
-		if slices.ContainsFunc(calm, loops.Made) || slices.ContainsFunc(m.have, loops.Made) {
+		switch either := slices.Concat(calm, m.have); {
+		case id.kind == claimKind && slices.ContainsFunc(either, loops.Made):
 			m.Check = KeepsClaims
+		case len(m.have) != m.want && slices.ContainsFunc(either, loops.Furnished): // the cluster adds them as they are needed
+			continue
 		}
 		if len(m.have) == m.want {
 			all = append(all, r.otherFields(m, own)...)

@@ -71,9 +71,9 @@ func (c *objectGroups) comparableValue(o *kube.Object, path, value string) strin
 	case !strings.HasSuffix(path, "bservedGeneration"):
 		return incidental.ReplaceAllLiteralString(c.withoutNumbers(c.generated.Replace(value)), "…")
 	case value == strconv.FormatInt(o.Generation, 10):
-		return "the current one"
+		return "up to date"
 	default:
-		return "an old one"
+		return "out of date"
 	}
 }
 

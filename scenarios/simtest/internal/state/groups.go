@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/loops"
 	"github.com/loopsim/loopsim/sim/kube"
@@ -62,6 +64,7 @@ func (n naming) withoutNumbers(text string) string {
 }
 
 // objectGroups is a state's objects by identity. Of what the built-in controllers create, it has only the claims.
+// It has what the cluster provides too, since a reconciler may change that.
 type objectGroups struct {
 	naming
 	server *apiserver.Server
@@ -72,7 +75,11 @@ type objectGroups struct {
 
 func (s *State) objectGroups(n naming) *objectGroups {
 	c, names := &objectGroups{naming: n, server: s.server, groups: map[identity][]*kube.Object{}}, []string{}
-	for _, k := range s.server.Used() {
+	kinds := s.server.Used()
+	if nodes := s.server.BuiltIn(new(corev1.Node)); !slices.Contains(kinds, nodes) { // they are there even if no call has reached them
+		kinds = append(slices.Clip(kinds), nodes)
+	}
+	for _, k := range kinds {
 		for _, o := range s.server.Append(nil, &k.Kind, kube.Selector{}) {
 			id := identityOf(o)
 			if n.nameless[k.Name] || hasGeneratedName(o) {
@@ -80,7 +87,7 @@ func (s *State) objectGroups(n naming) *objectGroups {
 				names = append(names, o.Name, id.name)
 			}
 			id.name = n.withoutNumbers(id.name)
-			if !k.Housekeeping && (!loops.Made(o) || isBuiltIn(o, claimKind)) {
+			if !k.Housekeeping && (!loops.Made(o) || loops.Furnished(o) || isBuiltIn(o, claimKind)) {
 				c.groups[id] = append(c.groups[id], o)
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/loops"
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
@@ -59,7 +60,7 @@ func (r *Reference) variesInNumber(id identity, loose naming) bool {
 
 // replaceable returns the objects of a group that are not being deleted, and that a controller could replace.
 func (s *State) replaceable(group []*kube.Object) []*kube.Object {
-	return slices.DeleteFunc(slices.Clone(group), func(o *kube.Object) bool { return o.Terminating() || s.MadeByTest(o) })
+	return slices.DeleteFunc(slices.Clone(group), func(o *kube.Object) bool { return o.Terminating() || s.MadeByTest(o) || loops.Furnished(o) })
 }
 
 // findUnready completes a mismatch, if its objects are less ready than the wanted ones.
