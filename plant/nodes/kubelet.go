@@ -157,6 +157,9 @@ func (c *Container) halt(next containerState, clean bool) {
 func (c *Container) running() bool { return c.state == starting || c.state == serving }
 
 func (c *Container) advance() {
+	if c.awaitsProgram() {
+		return
+	}
 	switch c.state {
 	case waiting:
 		c.restart()

@@ -180,7 +180,7 @@ func (p *Pool) podChanged(e kube.Event) {
 		c.replaceImage(pod.Image)
 	case pod.Controller().UID != e.Old.Controller().UID:
 		p.Recount(&pod.Meta)
-	case pod.Started && !c.wasUp && c.deaths == 0: // a Pod in a crash loop is Running too
+	case pod.Started && !c.wasUp && c.deaths == 0 && c.status.Reason != api.Unhealthy: // a Pod is also Running in a crash loop, or before its probes pass
 		c.assumeRunning(pod)
 	}
 	if pod.Spread == api.RequiredSpread && pod.Node != "" && (c == nil || pod.Terminating()) { // the counts of the zones have changed

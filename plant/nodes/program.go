@@ -23,6 +23,22 @@ type Program interface {
 	Leave()
 }
 
+// Graceful is a [Program] that may go on running after a clean Halt. Its Pod is then neither removed nor restarted
+// until it calls [Container.Stopped].
+type Graceful interface{ Stopping() bool }
+
+func (c *Container) awaitsProgram() bool {
+	program, graceful := c.program.(Graceful)
+	return graceful && program.Stopping()
+}
+
+// Stopped says that a [Graceful] program has ended.
+func (c *Container) Stopped() {
+	if (c.state == waiting || c.state == stopping) && !c.node.dead && c.timer.Due() == sim.Never {
+		c.timer.After(0)
+	}
+}
+
 // RunPrograms makes each new container run the program that newProgram returns for it.
 func (p *Pool) RunPrograms(newProgram func(*Container, Pod) Program) { p.newProgram = newProgram }
 

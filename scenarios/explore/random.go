@@ -31,7 +31,11 @@ type scheduleGenerator struct {
 // random returns the nth of the random schedules.
 func (t *targets) random(n int) Schedule {
 	d := scheduleGenerator{targets: t, random: sim.Stream(t.Seed, "explore "+strconv.Itoa(n))}
-	classes := slices.AppendSeq(make([]Class, 0, bits.OnesCount64(uint64(t.classes))), t.classes.Each())
+	from := t.classes
+	if n%2 == 1 {
+		from = cmp.Or(from&t.Favoured, from)
+	}
+	classes := slices.AppendSeq(make([]Class, 0, bits.OnesCount64(uint64(from))), from.Each())
 	d.random.Shuffle(len(classes), func(i, j int) { classes[i], classes[j] = classes[j], classes[i] })
 	classes = classes[:1+d.small(len(classes))]
 	d.faults = make(Schedule, 0, 1+d.random.IntN(mostFaults))

@@ -33,6 +33,8 @@ type Subject struct {
 	Moments []sim.Time
 	// Classes are those that its plant can take.
 	Classes Classes
+	// Favoured, unless empty, are the only classes of every second random schedule.
+	Favoured Classes
 	// Processes are the controller's, in order, if it has more than one.
 	Processes []Process
 	// Aims, unless nil, returns the targets of a class of the plant, in place of those that its part draws. It is

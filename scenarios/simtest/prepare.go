@@ -229,7 +229,11 @@ func (e *experiment) setDefaults(s *Scenario) {
 	for _, f := range s.Faults {
 		h.Duration = max(h.Duration, f.at+f.lasts)
 	}
-	h.Duration += 30 * time.Second
+	if s.Database != nil { // it must be set up before a fault is of interest, and fail over before a second one is
+		h.Duration += 3 * time.Minute
+	} else {
+		h.Duration += 30 * time.Second
+	}
 }
 
 func (e *experiment) text(s *Scenario, faults []Fault) string {

@@ -22,9 +22,9 @@ type Program struct {
 	Name string
 	// Selector picks the Pods. One that several programs select runs the first.
 	Selector map[string]string
-	// Run is called each time that the Pod's container starts, and the container ends when it returns. Its context
-	// ends when the container is told to stop, and it then has the time that a Pod takes to stop. After that, or
-	// after a crash, its calls never return.
+	// Run is called within a second of each start of the Pod's container, and the container ends when it returns. Its
+	// context ends when the container is told to stop, and it then has its Pod's grace period. After
+	// that, or after a crash, its calls never return.
 	Run func(context.Context, *Container) error
 }
 

@@ -47,7 +47,7 @@ type Scenario struct {
 	// Seed decides every delay that is drawn, every generated name, and the search. The default is 1.
 	Seed uint64
 	// Duration is that of the workload: every fault starts within it. The default is 30 seconds
-	// past the last step, and the end of the last of the Faults.
+	// past the last step, and the end of the last of the Faults. With a Database it is 3 minutes past them.
 	Duration time.Duration
 	// Settle is how long the controller then has to converge and go quiet. The default is 30 minutes.
 	Settle time.Duration
@@ -62,8 +62,8 @@ type Scenario struct {
 	APIOnly bool
 
 	// CRDs are files, or folders of them, with CustomResourceDefinitions. They give a kind its
-	// scope, its defaults, its pruning, and how server-side apply merges its lists. Without one,
-	// a kind is namespaced, and has the status subresource if its type has a Status.
+	// scope, its validation and CEL rules, its defaults, its pruning, and how server-side apply merges its lists.
+	// Without one, a kind is namespaced, and has the status subresource if its type has a Status.
 	CRDs []string
 	// RBAC are files, or folders of them, with the managers' Roles and ClusterRoles, such as config/rbac/role.yaml.
 	// Any other call is Forbidden. By default, all are allowed.

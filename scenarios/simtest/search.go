@@ -82,6 +82,9 @@ func (e *experiment) explore(o explore.Options) *Result {
 			subject.Processes = append(subject.Processes, explore.Process{Key: "process", Value: name})
 		}
 	}
+	if e.plan.Database != nil {
+		subject.Favoured = possible &^ explore.OfController
+	}
 	var calm *trial.Verdict
 	subject.Aims = func(class explore.Class) []*plant.FaultTarget { return e.aims(class, calm) }
 	for _, step := range e.plan.Steps {

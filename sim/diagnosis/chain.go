@@ -115,6 +115,7 @@ func (c *chain) follow(e *record.Event) {
 			if e.Type == record.Cache && e.Wait >= record.Late {
 				c.follow(c.stopOf(e))
 			}
+			c.follow(c.newsIn(e))
 		case effect.Type == record.Done && effect.Error == "" && !c.wrote(e):
 			return // it only set a timer, as it does every time
 		case len(seen) == maxReconciles:
@@ -139,6 +140,22 @@ func (d *Diagnosis) freshEdit(reconcile, effect *record.Event) *record.Event {
 		return e.Type == record.Change && e.Actor == record.User || e.Type == record.Reconcile && e.ID < reconcile.ID && e.Actor == reconcile.Actor
 	})
 	if e == nil || e.Type != record.Change || e.At > reconcile.At {
+		return nil
+	}
+	return e
+}
+
+// newsIn returns the change that a poller learned of from an event, or nil. A poller reads one object from the API
+// server, outside any reconcile.
+func (d *Diagnosis) newsIn(read *record.Event) *record.Event {
+	if read.Type != record.Read || read.Reason != record.FromServer || read.Reconcile != 0 || len(read.Read.Versions) != 1 {
+		return nil
+	}
+	version := read.Read.Versions[0]
+	e := last(d.before(read), func(e *record.Event) bool {
+		return e.Type == record.Change && e.Version == version || e.Type == record.Read && e.Actor == read.Actor && slices.Contains(e.Read.Versions, version)
+	})
+	if e == nil || e.Type != record.Change {
 		return nil
 	}
 	return e

@@ -100,7 +100,8 @@ func (g *Guard) Context(parent context.Context) context.Context {
 const simulatedRoundTrip = "github.com/loopsim/loopsim/scenarios/simtest/internal/process."
 
 func (g *Guard) checkConnection(host string, cancel context.CancelCauseFunc) {
-	if calledBy(simulatedRoundTrip, nearby+4) || !calledBy("k8s.io/client-go/", wholeStack) {
+	// Other packages of client-go, such as util/retry, only call the user's own code.
+	if calledBy(simulatedRoundTrip, nearby+4) || !calledBy("k8s.io/client-go/rest.", wholeStack) && !calledBy("k8s.io/client-go/transport", wholeStack) {
 		return
 	}
 	g.note(stoppedRequest(host))

@@ -27,6 +27,7 @@ type Guest interface {
 	Boot()
 	Halt(clean bool)
 	Leave()
+	nodes.Graceful
 	// Passes reports whether a probe would succeed.
 	Passes(api.ProbeType) bool
 }
@@ -100,6 +101,18 @@ func (s *Site) Boot() {
 
 // Halt implements [nodes.Program].
 func (s *Site) Halt(clean bool) { s.guest.Halt(clean) }
+
+// Stopping implements [nodes.Graceful].
+func (s *Site) Stopping() bool { return s.guest.Stopping() }
+
+// Grace returns how long the program has from SIGTERM to SIGKILL.
+func (s *Site) Grace() time.Duration {
+	pod := s.Pod()
+	if pod.Terminating() {
+		return pod.Deletion.Grace
+	}
+	return time.Duration(*podSpec(pod).TerminationGracePeriodSeconds) * time.Second // it has a default
+}
 
 // Leave implements [nodes.Program].
 func (s *Site) Leave() {

@@ -2,6 +2,7 @@ package process
 
 import (
 	"context"
+	"time"
 
 	ctrlclient "sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -12,6 +13,10 @@ import (
 	"github.com/loopsim/loopsim/sim/kube/client"
 	"github.com/loopsim/loopsim/sim/record"
 )
+
+// deadConnection is how long client-go takes to give up on a connection that carries nothing: 30s until it sends a
+// ping, and 15s for the answer.
+const deadConnection = 45 * time.Second
 
 // simulatedTransport carries an incarnation's calls, with latency and faults.
 type simulatedTransport struct{ *incarnation }
@@ -42,6 +47,9 @@ func (l simulatedTransport) Do(ctx context.Context, call access.Call) ([]ctrlcli
 func (l simulatedTransport) perform(worker *client.Context, call access.Call) ([]ctrlclient.Object, error) {
 	conn, kind := l.guest.Conn, &call.Kind.Kind
 	l.Server.NoteSent(call.Kind, call.Sent) // a fault may keep it from the server
+	for sent := worker.Now(); l.program != nil && l.program.cut && worker.Now() < sent+deadConnection; {
+		worker.Sleep(time.Second) // as TCP sends it again
+	}
 	var stored []*kube.Object
 	if _, err := conn.Do(worker, client.Call{Verb: call.Verb, Kind: kind, Name: call.Key.Name}, func() (_ *kube.Object, err error) {
 		stored, err = l.commit(call)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net"
+	"time"
 
 	"k8s.io/client-go/rest"
 	ctrlclient "sigs.k8s.io/controller-runtime/pkg/client"
@@ -37,7 +38,9 @@ type ProgramSpec struct {
 	Pod      *kube.Object
 	Node, IP string
 	Observer manager.Observer
-	Run      func(context.Context, *Program) error
+	// Delay is how long the program takes to load.
+	Delay time.Duration
+	Run   func(context.Context, *Program) error
 	// Exited is called on the kernel's goroutine when Run returns, unless the program has been killed.
 	Exited func(error)
 }
@@ -55,7 +58,12 @@ func (c *Cluster) StartProgram(spec ProgramSpec) *Program {
 			err := fmt.Errorf("it %w", ErrGoexit)
 			defer func() { l.post(self, func() { p.exited(spec, err) }) }()
 			defer l.catch("the " + spec.Name)
-			err = spec.Run(p.ctx, p)
+			select {
+			case <-time.After(spec.Delay):
+				err = spec.Run(p.ctx, p)
+			case <-p.ctx.Done():
+				err = p.ctx.Err()
+			}
 		}()
 	})
 	return p
@@ -120,9 +128,16 @@ func (p *Program) Do(ctx context.Context, does string, run func(done func(error)
 		if does != "" {
 			l.recorder.EmitCause(record.Event{Type: record.Remark, Actor: l.guest.Conn.Name, Text: does})
 		}
+		kernel := l.Server.Kernel
+		command := kernel.Cause()
 		run(func(err error) {
+			latest := kernel.Cause()
+			if does != "" { // what the program does next follows from its own command, whatever else has happened
+				kernel.SetCause(command)
+			}
 			result = err
 			done()
+			kernel.SetCause(latest)
 		})
 	}); err != nil {
 		return err

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math/rand/v2"
 	"slices"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -25,12 +27,25 @@ type Program struct {
 	Run      func(context.Context, *Container) error
 }
 
+// longestLoad bounds how long a program takes to begin. Programs that all began at one instant would poll in step,
+// which real ones never do, and that would hide the races between them.
+const longestLoad = time.Second
+
 // guests is a world's [loops.Guests].
 type guests struct {
 	*world
 	// programs are those that a container runs if it starts now.
 	programs []Program
 	pods     []*guestPod
+	random   *rand.Rand
+}
+
+func (g *guests) loadTime() time.Duration {
+	random := g.random
+	if g.kernel.Shuffling() {
+		random = g.kernel.Shuffled()
+	}
+	return time.Duration(random.Int64N(longestLoad.Milliseconds())) * time.Millisecond
 }
 
 func (g *guests) programFor(pod *kube.Object) *Program {
@@ -57,8 +72,12 @@ func (g *guests) VolumeChanged(v *storage.Volume) {
 
 func (g *guests) nodeChanged(node string) {
 	for _, p := range g.pods {
-		if kubelet := p.site.Kubelet(); p.running != nil && kubelet.Node() == node {
+		switch kubelet := p.site.Kubelet(); {
+		case p.running == nil || kubelet.Node() != node:
+		case kubelet.Alive():
 			p.running.SetCut(kubelet.Silent())
+		default: // even one that was already stopping
+			p.kill()
 		}
 	}
 }
@@ -71,8 +90,9 @@ type guestPod struct {
 	// running is nil while the container is not.
 	running *process.Program
 	failing [len(api.ProbeTypes)]bool
-	// sigkill is pending while the program has been told to stop.
-	sigkill *sim.Timer
+	// stopping means that the program has been told to stop, and sigkill ends its grace period.
+	stopping bool
+	sigkill  *sim.Timer
 	// postgres is nil until the program asks for it.
 	postgres *postgres.Server
 }
@@ -94,28 +114,31 @@ func (p *guestPod) Boot() {
 	p.running = p.managers.StartProgram(process.ProgramSpec{
 		Name: p.program.Name + " in " + pod.Name, Pod: pod, Node: kubelet.Node(), IP: c.Pod.Status.PodIP, Observer: bystander{},
 		Run:    func(ctx context.Context, _ *process.Program) error { return run(ctx, c) },
-		Exited: p.exited,
+		Exited: p.exited, Delay: p.loadTime(),
 	})
 	c.Program = p.running
 	p.running.SetCut(kubelet.Silent())
 }
 
 func (p *guestPod) exited(err error) {
-	if p.sigkill.Due() == sim.Never {
+	if !p.stopping {
 		p.site.Exit(err)
 	}
 	p.kill()
 }
 
-// Halt gives a program that is stopped cleanly the time that its Pod takes to stop.
+// Halt gives a program that is stopped cleanly its Pod's grace period.
 func (p *guestPod) Halt(clean bool) {
 	if !clean || p.running == nil {
 		p.kill()
 		return
 	}
 	p.running.Terminate()
-	p.sigkill.After(p.Nodes.PodStop.Longest())
+	p.stopping = true
+	p.sigkill.After(p.site.Grace())
 }
+
+func (p *guestPod) Stopping() bool { return p.stopping }
 
 func (p *guestPod) kill() {
 	p.sigkill.Stop()
@@ -126,6 +149,10 @@ func (p *guestPod) kill() {
 	p.running = nil
 	if p.postgres != nil {
 		p.postgres.Kill()
+	}
+	if p.stopping {
+		p.stopping = false
+		p.site.Kubelet().Stopped()
 	}
 }
 

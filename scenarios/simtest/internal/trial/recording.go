@@ -47,7 +47,9 @@ func (t *Trial) Recording(v *Verdict) *record.Recording {
 	v.signals.describe(r, kind)
 	maskRecording(r, v.Server)
 	l.AddProcesses()
-	l.AddObjects()
+	if t.Database == nil { // which has its own entities, for the nodes, the instances and the clients
+		l.AddObjects()
+	}
 	l.AddViolations(r.Clock)
 	l.DefaultOutcome = "broke no invariant"
 	l.Summary = diagnosis.Of(r, l).Summarize()

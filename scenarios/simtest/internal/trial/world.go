@@ -136,6 +136,9 @@ func (w *world) sumUp() {
 	}
 	w.StandingError = w.managers.StandingError()
 	w.Advice = w.managers.DialAdvice(w.StandingError)
+	if _, at := w.guard.LastError(); at > w.TimeOffset+w.Duration+w.Quiet/2 && len(w.Violations) == 0 {
+		w.Warnings = append(w.Warnings, "something was still failing long after the workload. "+w.StandingError)
+	}
 	if err := w.managers.Forbidden; err != nil {
 		w.Warnings = append(w.Warnings, "RBAC refused a call: "+err.Error())
 	}
@@ -172,20 +175,20 @@ func (w *world) advance(until sim.Time) error {
 }
 
 func (w *world) build() error {
-	if w.Before != nil {
-		w.checking = "BeforeTrial"
-		w.Before()
-		w.checking = ""
-	}
 	if w.TimeOffset > 0 {
 		if err := w.advanceCounters(); err != nil {
 			return err
 		}
 	}
+	if w.Before != nil {
+		w.checking = "BeforeTrial"
+		w.Before()
+		w.checking = ""
+	}
 	w.server.CollectGarbage()
 	var programs loops.Guests
 	if len(w.Programs) > 0 {
-		w.guests = &guests{world: w, programs: w.Programs}
+		w.guests = &guests{world: w, programs: w.Programs, random: w.kernel.Stream("programs")}
 		programs = w.guests
 	}
 	cluster := loops.Start(w.server, w.Nodes, programs)
