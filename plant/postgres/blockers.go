@@ -100,6 +100,11 @@ func diskFull(in *instance) Blocker {
 	return blocker("disk-full", in.name, "the disk of "+in.name+" was full").by(ByController)
 }
 
+// couldServe reports whether the instance is a local primary that no later one has replaced.
+func (in *instance) couldServe() bool {
+	return in.accepts() && in.isLocal() && in.disk.timeline.serial >= in.cluster.current.serial
+}
+
 // primaryBlocker is ClientBlocker, for when the Service leads to no primary.
 func (c *Cluster) primaryBlocker() Blocker {
 	if b, found := c.restoreBlocker(); found {
@@ -120,9 +125,7 @@ func (c *Cluster) primaryBlocker() Blocker {
 		}
 		return blocker("promoting", in.name, in.name+" was being promoted").routine()
 	}
-	next := c.find(func(in *instance) bool {
-		return in.accepts() && in.isLocal() && in.disk.timeline.serial >= c.current.serial
-	})
+	next := c.find((*instance).couldServe)
 	if c.hosting != nil {
 		return c.hostedBlocker(next)
 	}

@@ -28,7 +28,7 @@ func play(s simtest.Scenario) *simtest.Result {
 
 // A program serves HTTP in the Pod web-0, and a step reaches it through the Service.
 func ExampleProgram() {
-	s := hosting(func(ctx context.Context, c *simtest.Container) error {
+	s := hosting(func(_ context.Context, c *simtest.Container) error {
 		listener, err := c.Listen(8080)
 		if err != nil {
 			return err

@@ -98,7 +98,7 @@ func newFolder(t testing.TB) (string, error) {
 			return "", err
 		}
 	}
-	folder, err := os.MkdirTemp(parent, "simtest-"+name[:min(len(name), 100)]+"-")
+	folder, err := os.MkdirTemp(parent, "simtest-"+name[:min(len(name), 100)]+"-") //nolint:usetesting // it must outlast the test
 	if err != nil {
 		return "", err
 	}

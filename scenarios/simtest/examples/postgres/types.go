@@ -11,7 +11,7 @@ import (
 // Cluster is a primary and two standbys. Its clients connect to the Service of the same name.
 type Cluster struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
 	Spec   ClusterSpec   `json:"spec"`
 	Status ClusterStatus `json:"status"`
@@ -34,7 +34,7 @@ type ClusterStatus struct {
 // ClusterList is a list of clusters.
 type ClusterList struct {
 	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+	metav1.ListMeta `json:"metadata,omitzero"`
 
 	Items []Cluster `json:"items"`
 }

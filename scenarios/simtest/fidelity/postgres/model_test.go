@@ -98,7 +98,8 @@ func (p *modelPair) hold(m member) {
 }
 
 func (p *modelPair) crash() {
-	pods.Of(p.plant).Kill(p.aim(first), 0)
+	all := pods.Of(p.plant)
+	all.Kill(all.Postgres, p.aim(first), 0)
 	p.hold(first)
 }
 

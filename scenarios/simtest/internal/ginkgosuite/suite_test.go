@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
-	. "github.com/onsi/ginkgo/v2" //nolint:revive,staticcheck // as kubebuilder writes it
-	. "github.com/onsi/gomega"    //nolint:revive,staticcheck // as kubebuilder writes it
+	. "github.com/onsi/ginkgo/v2" //nolint:revive // as kubebuilder writes it
+	. "github.com/onsi/gomega"    //nolint:revive // as kubebuilder writes it
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/client-go/kubernetes/scheme"

@@ -110,7 +110,7 @@ func (c sharedNetwork) RoundTrip(r *http.Request) (response *http.Response, err 
 		call.Verb = kube.VerbGet
 	}
 	err = l.callProgram(r.Context(), call, r.Method+" "+r.URL.Path, func() (answer string, err error) {
-		if response, err = l.transport.RoundTrip(r); err != nil {
+		if response, err = l.transport.RoundTrip(r); err != nil { //nolint:bodyclose // the caller does
 			return "", err
 		}
 		return response.Status, nil
