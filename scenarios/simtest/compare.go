@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -54,6 +55,11 @@ func Compare(t testing.TB, s Scenario, builds ...Build) Comparison {
 	if err != nil {
 		t.Fatal(err)
 	}
+	for i, r := range c {
+		for _, warning := range r.Warnings {
+			t.Logf("warning: %s: %s", builds[i].Name, warning)
+		}
+	}
 	t.Logf("%s\n%s", c, saveRecording(folder, c.Record))
 	return c
 }
@@ -96,6 +102,14 @@ func (s Scenario) builtAs(b Build) Scenario {
 		}
 	}
 	return s
+}
+
+// ownProcess matches an option of a fault that names the scenario's own manager, or a copy of it.
+var ownProcess = regexp.MustCompile(`(\bprocess["']?:\s*["']?)` + trial.Lane + `([^\w-]|$)`)
+
+// withOwnName returns a scenario file in which the faults of the scenario's own manager have its build's name.
+func (s *Scenario) withOwnName(file []byte) []byte {
+	return ownProcess.ReplaceAll(file, []byte("${1}"+cmp.Or(s.name, trial.Lane)+"${2}"))
 }
 
 // String has a line for each build.

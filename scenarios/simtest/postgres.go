@@ -98,7 +98,7 @@ type PostgresSettings struct {
 
 // Reload writes postgresql.conf, and has Postgres read it if it is running. Clone and Rewind copy their source's.
 func (p *Postgres) Reload(ctx context.Context, s PostgresSettings) error {
-	if min(int64(s.SynchronousStandbys), s.MaxWALSize, s.MaxSlotWALKeepSize) < 0 {
+	if min(int64(s.SynchronousStandbys), int64(s.MaxConnections), s.MaxWALSize, s.MaxSlotWALKeepSize) < 0 {
 		return errors.New("a setting of Postgres is negative: leave it at zero for its default")
 	}
 	usual := defaultParameters()

@@ -184,7 +184,7 @@ func (e *experiment) read(s *Scenario, replay string) error {
 		if err := e.harness.Read("Scenario", []byte(e.text(s, faults)), kinds); err != nil || file == "" {
 			return inGoTerms(err)
 		}
-		return e.harness.Read(file, data, kinds)
+		return e.harness.Read(file, s.withOwnName(data), kinds)
 	}
 	if parse(nil) == nil {
 		return nil

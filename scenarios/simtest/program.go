@@ -65,6 +65,9 @@ const (
 // SetProbe says whether a probe passes from now on. The kubelet acts on that by the period and thresholds in the
 // Pod's spec, and not at all if that lacks the probe.
 func (c *Container) SetProbe(probe Probe, passes bool) {
+	if probe < 0 || int(probe) >= len(api.ProbeTypes) {
+		panic("SetProbe takes StartupProbe, LivenessProbe or ReadinessProbe")
+	}
 	c.inner.SetProbe(api.ProbeType(probe), passes)
 }
 

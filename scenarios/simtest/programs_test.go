@@ -266,6 +266,25 @@ func TestARequestWithinClientGosRetryIsNotTakenForOneToACluster(t *testing.T) {
 	equal(t, "answer", got.String(), "web-0")
 }
 
+func TestACallWithNoContextStillComesFromItsProgram(t *testing.T) {
+	var got journal
+	s := hosting(func(ctx context.Context, c *simtest.Container) error {
+		if c.Pod.Name == "web-0" {
+			go func() {
+				for range 2 {
+					time.Sleep(30 * time.Second)
+					got.note(fetch(context.Background(), nil, "http://web-1.pods.default:8080") == "web-1")
+				}
+			}()
+		}
+		return serveName(ctx, c)
+	})
+	s.Objects[2].(*appsv1.StatefulSet).Spec.Replicas = new(int32(2))
+	s.Skip, s.Faults = []string{simtest.Converges}, []simtest.Fault{simtest.Partition("web-0", time.Minute).At(50 * time.Second)}
+	simtest.Run(t, s)
+	equal(t, "answered", got.String(), "true; false")
+}
+
 func TestAProgramIsCutOffWithItsNode(t *testing.T) {
 	var log journal
 	s := hosting(func(ctx context.Context, c *simtest.Container) error {

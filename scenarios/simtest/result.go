@@ -91,7 +91,7 @@ func (e *experiment) result(f finding) *Result {
 		faults = append(faults, words)
 	}
 	switch {
-	case len(v.Violations) > 0 || v.Written > 0 || t.EndsWithSteps:
+	case len(v.Violations) > 0 || v.Written > 0 || t.EndsWithSteps || len(t.Programs) > 0:
 	case v.Reconciles == 0:
 		r.Warnings = append(r.Warnings, "nothing was reconciled: check that Setup adds a controller, and that it watches a kind in Objects or Steps")
 	default:

@@ -34,7 +34,7 @@ type reconciler struct {
 
 func (r *reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
 	c := new(Cluster)
-	if err := r.Get(ctx, req.NamespacedName, c); err != nil {
+	if err := r.Get(ctx, req.NamespacedName, c); err != nil || c.DeletionTimestamp != nil {
 		delete(r.waits, req.NamespacedName)
 		return reconcile.Result{}, client.IgnoreNotFound(err)
 	}

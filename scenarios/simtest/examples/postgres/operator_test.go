@@ -131,3 +131,9 @@ func TestOneSeedGivesOneTrace(t *testing.T) {
 		}
 	}
 }
+
+func TestAClusterCanBeDeletedInTheForeground(t *testing.T) {
+	s := scenario(fenced)
+	s.Steps = []simtest.Step{simtest.Delete(time.Minute, s.Objects[0], client.PropagationPolicy(metav1.DeletePropagationForeground))}
+	simtest.Run(t, s)
+}

@@ -123,7 +123,7 @@ func (s *Site) Leave() {
 // Answer implements [nodes.Checker]. Each check is named after its probe.
 func (s *Site) Answer(check api.Check) string {
 	if i := slices.Index(api.ProbeTypes[:], string(check)); i >= 0 && !s.guest.Passes(api.ProbeType(i)) {
-		return "its program did not pass it"
+		return "its program reported a failure"
 	}
 	return ""
 }

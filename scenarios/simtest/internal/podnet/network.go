@@ -70,6 +70,15 @@ func (n *Network) open(from, to string) bool {
 	return !cut && !dead(from) && !dead(to)
 }
 
+// WhenOpen calls a function as soon as packets get from one place to another.
+func (n *Network) WhenOpen(from, to string, run func()) {
+	if n.open(from, to) {
+		run()
+	} else {
+		n.held = append(n.held, func() { n.WhenOpen(from, to, run) })
+	}
+}
+
 func (n *Network) oneWay() time.Duration { return n.server.Latency.Draw(n.random) / 2 }
 
 // Process is one run of something that dials or listens.

@@ -1,9 +1,11 @@
 package process
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/url"
 	"regexp"
 	"slices"
@@ -12,6 +14,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
+	"github.com/loopsim/loopsim/plant/network"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/gate"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/guard"
 	"github.com/loopsim/loopsim/sim/kube"
@@ -45,23 +48,47 @@ func (c sharedNetwork) Exec(ctx context.Context, target *url.URL, streams guard.
 		if err != nil {
 			return "", err
 		}
-		result := make(chan error, 1)
+		to, result := p.incarnation, make(chan error, 1)
+		attached, detach := context.WithCancel(to.ctx)
+		defer detach()
 		go func() {
-			to := p.incarnation
 			defer to.catch("the exec of " + command[0] + " in " + key.Name)
 			inContainer, cancel := context.WithCancel(withActor(to.userContext(to.ctx), &gate.Actor{Group: to.firstGroup, Key: "exec " + strings.Join(command, " ")}))
 			defer cancel()
-			result <- handler(inContainer, command, streams)
+			result <- handler(inContainer, command, whileAttached(attached, streams))
 		}()
 		select {
 		case err = <-result:
-		case <-p.incarnation.ctx.Done():
+		case <-to.ctx.Done():
 			err = errContainerStopped
 		case <-ctx.Done():
-			err = ctx.Err()
+			return "", ctx.Err()
 		}
-		return "", err
+		// The exit status comes through the kubelet, so a node that is dead or cut off cannot report it.
+		gaveUp := l.await(ctx, "exit status from "+key.Name, func(_ gate.Actor, done func()) { l.Network.WhenOpen(to.sockets.Place, network.API, done) })
+		return "", cmp.Or(gaveUp, err)
 	})
+}
+
+// whileAttached returns streams that fail once a context has ended. A handler may outlive its exec and its
+// container, and must not then use the buffers that the caller has taken back.
+func whileAttached(ctx context.Context, s guard.Streams) guard.Streams {
+	return guard.Streams{Stdin: stream{ctx, s.Stdin.Read}, Stdout: stream{ctx, s.Stdout.Write}, Stderr: stream{ctx, s.Stderr.Write}}
+}
+
+// stream is one direction of an exec.
+type stream struct {
+	attached context.Context
+	transfer func([]byte) (int, error)
+}
+
+func (s stream) Read(into []byte) (int, error) { return s.Write(into) }
+
+func (s stream) Write(data []byte) (int, error) {
+	if s.attached.Err() != nil {
+		return 0, io.ErrClosedPipe
+	}
+	return s.transfer(data)
 }
 
 // execTarget returns the program that answers an exec, or the error that the API server would give.

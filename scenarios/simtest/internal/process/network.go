@@ -29,7 +29,7 @@ type sharedNetwork struct{ *Cluster }
 
 // UseNetwork gives the trial a network. It must be called before any process is launched.
 func (c *Cluster) UseNetwork(n *podnet.Network) {
-	c.Network = n
+	c.Network, c.families = n, map[gate.Family]*incarnation{}
 	c.Guard.Connect(sharedNetwork{c})
 }
 
@@ -51,14 +51,17 @@ func (c *Cluster) TestContext(observer manager.Observer) context.Context {
 	return l.userContext(context.Background())
 }
 
-// caller returns the incarnation that a context belongs to. Code that has lost its context is taken for the process
-// that was woken last or, if the clock woke it, for the first manager that is up.
+// caller returns the incarnation that a context belongs to, or else the program that started the calling goroutine.
+// Other code is taken for the process that was woken last or, if the clock woke it, for the first manager that is up.
 func (c sharedNetwork) caller(ctx context.Context) *incarnation {
 	if l, known := ctx.Value(ownerKey{}).(*incarnation); known {
 		return l
 	}
 	c.Gate.Lock()
 	defer c.Gate.Unlock()
+	if l := c.families[gate.CurrentFamily()]; l != nil {
+		return l
+	}
 	if group := c.Gate.Turn.Actor.Group; group > 0 {
 		return c.all[group/groupsEach].incarnation
 	}

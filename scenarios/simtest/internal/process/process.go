@@ -50,6 +50,8 @@ type Cluster struct {
 	processes, all []*Process
 	// programError describes the last error that a program returned.
 	programError string
+	// families has the program of each family of goroutines.
+	families map[gate.Family]*incarnation
 }
 
 // Process is one copy of a manager, across its crashes and restarts. Its methods are for the kernel's goroutine.

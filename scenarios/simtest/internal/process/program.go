@@ -58,6 +58,9 @@ func (c *Cluster) StartProgram(spec ProgramSpec) *Program {
 			err := fmt.Errorf("it %w", ErrGoexit)
 			defer func() { l.post(self, func() { p.exited(spec, err) }) }()
 			defer l.catch("the " + spec.Name)
+			c.Gate.Lock()
+			c.families[gate.StartFamily(spec.Name)] = l
+			c.Gate.Unlock()
 			select {
 			case <-time.After(spec.Delay):
 				err = spec.Run(p.ctx, p)

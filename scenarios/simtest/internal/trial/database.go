@@ -31,6 +31,11 @@ type database struct {
 	directory podnet.Directory
 	// endpoints are those of the clients' Service, in the order in which they joined it.
 	endpoints []*kube.Object
+	// owners are that Service's, and deletedOwner is the last of them to be deleted on purpose. deleted means that the
+	// database has been.
+	owners       []kube.OwnerRef
+	deletedOwner kube.UID
+	deleted      bool
 	// breachesSeen counts those that have been made violations.
 	breachesSeen int
 	// finishFindings is nil unless the trial is recorded.
@@ -50,13 +55,8 @@ func (w *world) startDatabase(p *plant.Plant) {
 		},
 	})
 	w.database = d
-	d.directory.Watch(func(e kube.Event) {
-		// If a person or the garbage collector removes the Service, the database is being deleted on purpose.
-		if e.Object.Kind.Name == "Service" && e.Object.Key == service && e.Type != kube.Modified && (e.Type == kube.Added || !w.byManager()) {
-			d.SetDeleted(e.Type == kube.Deleted)
-		}
-		d.EndpointsChanged()
-	})
+	w.server.WatchAll(w.noteDeletion)
+	d.directory.Watch(func(kube.Event) { d.EndpointsChanged() })
 	d.Follow(w.noteBreaches)
 	if w.server.Recorder != nil {
 		w.server.Ledger = record.NewLedger(w.kernel, w.server.Recorder, record.Clock{})
@@ -65,8 +65,34 @@ func (w *world) startDatabase(p *plant.Plant) {
 	}
 }
 
-// byManager reports whether the last write was a manager's.
-func (w *world) byManager() bool { return slices.Contains(w.ProcessNames(), w.server.Author()) }
+// noteDeletion follows whether the database is deleted on purpose. It is when a person or the garbage collector
+// deletes the clients' Service, or an owner of that. The owner counts because a finalizer may remove the data first.
+func (w *world) noteDeletion(e kube.Event) {
+	d, o := w.database, e.Object
+	ownedBy := func(uid kube.UID) bool {
+		return slices.ContainsFunc(d.owners, func(owner kube.OwnerRef) bool { return owner.UID == uid })
+	}
+	deleted, isService := d.deleted, o.Kind.Name == "Service" && o.Key == w.Database.Service
+	switch {
+	case isService && e.Type == kube.Deleted:
+		deleted = deleted || !w.byCodeUnderTest()
+	case isService: // it may be new, or orphaned
+		d.owners = o.Owners
+		deleted = ownedBy(d.deletedOwner)
+	case (e.Type == kube.Deleted || o.Terminating()) && ownedBy(o.UID) && !w.byCodeUnderTest():
+		d.deletedOwner, deleted = o.UID, true
+	}
+	if deleted != d.deleted {
+		d.deleted = deleted
+		d.SetDeleted(deleted)
+	}
+}
+
+// byCodeUnderTest reports whether the last write was a manager's or a program's.
+func (w *world) byCodeUnderTest() bool {
+	author := w.server.Author()
+	return slices.Contains(w.ProcessNames(), author) || slices.ContainsFunc(w.guests.pods, func(p *guestPod) bool { return p.actor == author })
+}
 
 // newestEndpoint returns the Pod that new connections reach. If the Service has several, that is the one which joined last.
 func (d *database) newestEndpoint(service kube.Key) network.Backend {
@@ -109,6 +135,8 @@ func (w *world) judgeDatabase() (wrong []record.Violation) {
 	w.State.Healthy = d.Vitals.Healthy
 	switch limit := w.Database.MaxDowntime; {
 	case !w.checks(Available):
+	case !d.Serves() && !d.deleted:
+		wrong = append(wrong, record.Violation{Invariant: Available, Detail: "the clients could not begin to commit: " + w.serviceAdvice()})
 	case d.Serves() && d.Vitals.Writable < 1:
 		detail := fmt.Sprintf("at the end, %s%% of the clients could not commit: %s", record.Number(100*(1-d.Vitals.Writable)), d.ClientBlocker().Say(record.Clock{}))
 		wrong = append(wrong, record.Violation{Invariant: Available, Detail: detail, Event: d.LastClientChange()})
@@ -119,6 +147,10 @@ func (w *world) judgeDatabase() (wrong []record.Violation) {
 	return wrong
 }
 
+func (w *world) serviceAdvice() string {
+	return fmt.Sprintf("check that the Service %s selects a ready Pod whose program has started a primary", w.Database.Service.Name)
+}
+
 // finishDatabase completes what the verdict says of the database.
 func (w *world) finishDatabase() {
 	d := w.database
@@ -126,8 +158,8 @@ func (w *world) finishDatabase() {
 	if lost := w.Violation(postgres.NoLostWrites); lost != nil {
 		lost.Detail = fmt.Sprintf("%s lost: %s", plant.Either(w.LostWrites == 1, "1 acknowledged write was", fmt.Sprintf("%d acknowledged writes were", w.LostWrites)), lost.Detail)
 	}
-	if d.Primary() == "" {
-		w.Warnings = append(w.Warnings, fmt.Sprintf("no client ever wrote to Postgres: check that the Service %s selects a ready Pod whose program has started a primary", w.Database.Service.Name))
+	if d.Primary() == "" && !w.broken(Available) {
+		w.Warnings = append(w.Warnings, "no client ever wrote to Postgres: "+w.serviceAdvice())
 	}
 	if d.finishFindings != nil {
 		d.finishFindings()

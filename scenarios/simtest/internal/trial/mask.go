@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/process"
 	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/record"
 )
@@ -41,6 +42,8 @@ func maskRecording(r *record.Recording, server *apiserver.Server) {
 		switch change, isReworded := reworded[e.Version]; {
 		case isReworded && e.Text == change.from:
 			e.Text = change.to
+		case e.Kind == process.Programs.Name: // a request's path or a command, and its answer
+			e.Text, e.Error = server.Mask.Text(e.Text), server.Mask.Text(e.Error)
 		case e.Type == record.Done:
 			e.Error = server.Mask.Text(e.Error)
 		case e.Type == record.Remark, e.Type == record.Action && e.Name == stepAction, e.Type == record.Plant && e.Kind != "":

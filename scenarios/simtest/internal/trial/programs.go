@@ -87,6 +87,8 @@ type guestPod struct {
 	*guests
 	site    *loops.Site
 	program *Program
+	// actor names the program in a recording, and as the author of a write.
+	actor string
 	// running is nil while the container is not.
 	running *process.Program
 	failing [len(api.ProbeTypes)]bool
@@ -108,11 +110,12 @@ func (p *guestPod) Boot() {
 	p.kill()
 	pod, kubelet := p.site.Pod(), p.site.Kubelet()
 	p.program = cmp.Or(p.programFor(pod), p.program)
+	p.actor = p.program.Name + " in " + pod.Name
 	p.failing = [len(api.ProbeTypes)]bool{api.Readiness: true}
 	run, c := p.program.Run, &Container{Pod: p.server.Object(pod).(*corev1.Pod), owner: p}
 	c.Pod.Status.PodIP = p.site.IP() // the kubelet may not have reported it yet
 	p.running = p.managers.StartProgram(process.ProgramSpec{
-		Name: p.program.Name + " in " + pod.Name, Pod: pod, Node: kubelet.Node(), IP: c.Pod.Status.PodIP, Observer: bystander{},
+		Name: p.actor, Pod: pod, Node: kubelet.Node(), IP: c.Pod.Status.PodIP, Observer: bystander{},
 		Run:    func(ctx context.Context, _ *process.Program) error { return run(ctx, c) },
 		Exited: p.exited, Delay: p.loadTime(),
 	})
