@@ -93,7 +93,7 @@ func (f *sweepFigure) chooseMaps(tails bool) (maps []heatMap, notes []string) {
 	values := map[*record.ValueRange][]record.Value{}
 	for _, m := range maps {
 		for _, spot := range m.Points {
-			if spot.Ran {
+			if spot.Ran && !spot.Unstable { // an unstable loop is marked and not shaded
 				values[m.valueRange] = append(values[m.valueRange], m.value(spot))
 			}
 		}
@@ -217,15 +217,21 @@ func (f *sweepFigure) numberSize(m *heatMap, cell scene.Box) float64 {
 
 func (f *sweepFigure) heatCell(m *heatMap, spot record.PointStats, cell scene.Box, numberSize float64) {
 	v, short := m.value(spot), min(cell.Width(), cell.Height())
-	fill, writing := f.shade(m.valueRange, v)
+	fill, writing := f.ink.Paper, f.ink.Ink
+	if !spot.Unstable {
+		fill, writing = f.shade(m.valueRange, v)
+	}
 	// Small cells overlap a little; otherwise the background would show between them as a grid.
 	face := cell.Grow(0.4)
 	if short >= 24 {
 		face = cell.Grow(-1.5)
 	}
 	f.Pen().Named("cell").As(scene.Backdrop).Rect(scene.Fill(fill), face)
-	if v.IsNever() {
-		f.legend.add(legendEntry{name: "never", swatch: func(pen scene.Pen, b scene.Box) { f.neverCell(pen, b) }})
+	if spot.Unstable {
+		f.legend.add(legendEntry{name: "unstable", swatch: f.unstableCell})
+		f.unstableCell(f.Pen().Named("unstable").As(scene.Backdrop), face)
+	} else if v.IsNever() {
+		f.legend.add(legendEntry{name: m.metric.Unit.Infinity(), swatch: func(pen scene.Pen, b scene.Box) { f.neverCell(pen, b) }})
 		f.neverCell(f.Pen().Named("never").As(scene.Backdrop), face)
 	}
 	if spot.Stopped { // the value covers only part of the run
@@ -239,6 +245,12 @@ func (f *sweepFigure) heatCell(m *heatMap, spot record.PointStats, cell scene.Bo
 func (f *sweepFigure) neverCell(pen scene.Pen, b scene.Box) {
 	pen.Rect(scene.Fill(f.ink.Tint(f.ink.Alarm, 0.12)), b)
 	pen.Hatch(scene.Stroke(f.ink.Tint(f.ink.Alarm, 0.32), 2), b, 12)
+}
+
+// unstableCell draws a cell of the unstable region, darker than a neverCell.
+func (f *sweepFigure) unstableCell(pen scene.Pen, b scene.Box) {
+	pen.Rect(scene.Fill(f.ink.Tint(f.ink.Alarm, 0.34)), b)
+	pen.Hatch(scene.Stroke(f.ink.Tint(f.ink.Alarm, 0.52), 2), b, 7)
 }
 
 // shade returns the fill colour of a value, and a text colour that is readable on it. Zero is grey, and the smallest

@@ -33,7 +33,7 @@ lesson: |
   problem.
 
   ## Next
-  `conflict`: several controllers write to the same object.
+  `smith-predictor`: a controller counts what it has already requested.
 duration: 1h30m
 
 cluster: {replicas: 3, storage: 100Gi}

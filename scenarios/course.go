@@ -19,7 +19,7 @@ var course = []string{
 	"disk-fill", "resize-cooldown", "slot-fills-disk", "max-connections",
 	"failover", "lagging-replica", "split-brain", "two-watchdogs", "crash-mid-failover",
 	"major-upgrade", "torn-snapshot", "sensor-outage", "observed-generation", "full-stack",
-	"thermostat", "dead-time", "windup", "sampling-interval", "hpa-delay", "hpa-flapping", "hpa-vs-pid", "cascade",
+	"thermostat", "dead-time", "windup", "sampling-interval", "hpa-delay", "hpa-flapping", "hpa-vs-pid", "cascade", "smith-predictor", "feed-forward", "observability",
 	"conflict", "stale-patch", "hot-loop", "predicate",
 	"leader-election", "paused-leader",
 	"garbage-collection", "finalizer", "time-travel",

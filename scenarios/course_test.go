@@ -62,6 +62,9 @@ var cures = map[string]struct {
 	"hpa-delay":         {"10m-average", "timeOverloaded", 60, "controllers.10m-average.override.sensors.cpu.window=15s", "its metric said"},
 	"hpa-flapping":      {"neither", "timeOverloaded", 60, "controllers.neither.window=5m", "between 8 and 9"},
 	"hpa-vs-pid":        {"hpa-80", "timeOverloaded", 200, "controllers.hpa-80.target=60%", "the longest of 2, 6m30s in total"},
+	"smith-predictor":   {"wrong-model", "output.overshoot", 1, "controllers.wrong-model.smith.delay=30s", "30s of dead time"},
+	"feed-forward":      {"measured", "timeOverloaded", 30, "plant.podStart=10s", "was overloaded for 2m"},
+	"observability":     {"cache-only", "output.final", 1.05, "controllers.cache-only.override.plant.linear.measured=[1, 1]", "its sensor does not measure heap"},
 	"cascade":           {"slow-inner", "replicas.peak", 6, "controllers.slow-inner.override.plant.initial.diskUsed=1Gi", "while 10 Pods had not started serving"},
 
 	"conflict":           {"retry", "conflicts", 1, "timeline.slow.skip=true", "without reading again, and its PostgresCluster update call failed with Conflict 1320 times"},
@@ -238,6 +241,9 @@ var chains = map[string][]string{
 	"hpa-delay":         {"traffic steps to 380/s", "measures CPU 40.3%; the actual value is 76%", "replicas 5 → 4"},
 	"hpa-flapping":      {"the actual value is", "replicas 8 → 9", "the noise in its metric"},
 	"hpa-vs-pid":        {"traffic jumps", "Postgres was starting", "replicas 13 → 17"},
+	"smith-predictor":   {"target is set to 1", "The output passes the target", "30s of dead time"},
+	"feed-forward":      {"traffic steps to 600/s", "feed-forward 12", "was starting"},
+	"observability":     {"target is set to 1", "the actual value is 1.3", "does not measure heap"},
 	"cascade":           {"traffic steps to 300/s", "replicas 14 → 15", "had not started serving"},
 
 	"conflict":           {"retried within one reconcile", "takes 200ms", "failed: Conflict"},

@@ -2,6 +2,7 @@ package classic
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"time"
 
@@ -20,6 +21,11 @@ type PID struct {
 	Deadband         float64
 	filter, tracking time.Duration
 	antiWindup       antiWindup
+	setpointWeight   float64
+	Smith            SmithModel
+	FeedForward      FeedForward
+	// Tap, if set, wraps the process and its predictor, so that a caller can inject and record signals.
+	Tap func(api.Process) api.Process
 }
 
 // NewPID returns a PID design with the default options.
@@ -44,6 +50,10 @@ func (d *PID) Fields() []decl.Field {
 		decl.Option("antiWindup", decl.Word(&d.antiWindup, noAntiWindup, clamping, backCalculation), "clamping",
 			"What the integral does while the control output is at the controller's or the plant's limit: it continues, stops, or is gradually reduced."),
 		decl.Option("tracking", orAuto(&d.tracking), "auto", "How fast back-calculation reduces the integral. With auto, it is the integral time, or its geometric mean with the derivative time."),
+		decl.Option("setpointWeight", decl.Number(&d.setpointWeight, 0, 10), "1",
+			"The share of the target that the proportional term sees. Below 1, a step in the target overshoots less, and disturbances are handled as before. It has no effect on Pods, whose target never changes."),
+		decl.Option("smith", d.Smith.declare(), "", "A Smith predictor: a model of the plant, with which the controller counts the effect that is still in flight."),
+		decl.Option("feedForward", d.FeedForward.declare(), "", "Control that is added before any error shows, from a measured disturbance or a schedule."),
 	}, d.fields("The minimum and maximum control output. On Pods these are replica counts, and the minimum is at least 1.")...)
 }
 
@@ -51,7 +61,11 @@ func (d *PID) Fields() []decl.Field {
 func (d *PID) Setup(m *manager.Manager, sensors api.Sensors) { d.run(m, sensors, d.build) }
 
 func (d *PID) build(p api.Process) manager.Reconciler {
-	c := &pid{process: p, Gains: d.Gains, period: d.Period.Seconds(), filter: d.filterTime(), deadband: d.Deadband, limits: d.Limits}
+	p = d.Smith.around(p)
+	if d.Tap != nil {
+		p = d.Tap(p)
+	}
+	c := &pid{process: p, Gains: d.Gains, setpointWeight: d.setpointWeight, feedForward: &d.FeedForward, period: d.Period.Seconds(), filter: d.filterTime(), deadband: d.Deadband, limits: d.Limits}
 	if d.Ki != 0 { // otherwise there is no integral to wind up
 		c.antiWindup, c.trackingShare = d.antiWindup, min(c.period/d.trackingTime(), 1)
 	}
@@ -101,6 +115,12 @@ func (d *PID) Role() api.Role { return d.role(d.Limits, d.Deadband) }
 // Loop describes the controller.
 func (d *PID) Loop() controllers.Loop {
 	loop := d.loop(describe(d.Gains), "classic/pid.go")
+	if d.Smith.Delay > 0 {
+		loop.Decides, loop.Files = loop.Decides+", predicts "+decl.FormatDuration(d.Smith.Delay)+" ahead", append(loop.Files, "classic/smith.go")
+	}
+	if d.FeedForward.isOn() {
+		loop.Decides, loop.Files = loop.Decides+", feed-forward", append(loop.Files, "classic/feedforward.go")
+	}
 	if d.Kp != 0 {
 		loop.Tuning = []record.Option{{Path: "kp", Try: record.Number(d.Kp / 2)}, {Path: "kp", Try: record.Number(2 * d.Kp)}}
 	}
@@ -124,8 +144,6 @@ type wiring struct {
 	Limits api.Limits
 	// Target is the CPU that each Pod should use, as a share of its request.
 	Target float64
-	// Tap, if set, wraps the process, so that a caller can inject and record signals.
-	Tap func(api.Process) api.Process
 }
 
 func (w *wiring) fields(limitsDoc string) []decl.Field {
@@ -139,14 +157,10 @@ func (w *wiring) fields(limitsDoc string) []decl.Field {
 // run builds a controller for the linear plant, or one for each cluster, and runs it on a
 // timer.
 func (w *wiring) run(m *manager.Manager, sensors api.Sensors, build func(api.Process) manager.Reconciler) {
-	tapped := build
-	if w.Tap != nil {
-		tapped = func(p api.Process) manager.Reconciler { return build(w.Tap(p)) }
-	}
 	if plant := sensors.Linear(); plant != nil {
-		m.Reconcile(tapped(plant), manager.Options{}).Poll(w.Period)
+		m.Reconcile(build(plant), manager.Options{}).Poll(w.Period)
 	} else {
-		m.Reconcile(newLoops(m, sensors.CPU(), w.Target, tapped), manager.Options{}).Poll(w.Period)
+		m.Reconcile(newLoops(m, sensors.CPU(), w.Target, build), manager.Options{}).Poll(w.Period)
 	}
 }
 
@@ -164,7 +178,7 @@ func (w *wiring) loop(decides, file string) controllers.Loop {
 // onPods returns the loop on Pods, given the loop on a transfer function.
 func onPods(loop controllers.Loop) controllers.Loop {
 	loop.On = map[api.Part]controllers.Loop{api.LinearPart: loop}
-	loop.Feedback, loop.Files = api.ByCPU, append(loop.Files, "classic/replicas.go")
+	loop.Feedback, loop.Files = api.ByCPU, append(slices.Clip(loop.Files), "classic/replicas.go")
 	return loop
 }
 

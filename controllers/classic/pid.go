@@ -15,14 +15,16 @@ import (
 
 // pid responds to the error, its integral and its rate of change:
 //
-//	u = kp·e + ki·∫e dt − kd·s/(filter·s + 1)·y
+//	u = kp·(setpointWeight·r − y) + ki·∫e dt − kd·s/(filter·s + 1)·y + feedForward
 //
-// The derivative acts on the measurement y, so a step in the target causes no spike. It is
+// The error e is the target r minus y. The derivative acts on the measurement y, so a step in the target causes no spike. It is
 // also filtered, so noise causes none either. Times are in seconds.
 type pid struct {
 	process api.Process
 	analysis.Gains
 	period, filter, deadband float64
+	setpointWeight           float64
+	feedForward              *FeedForward
 	limits                   api.Limits
 	antiWindup               antiWindup
 	// trackingShare is the period divided by the tracking time, for back-calculation.
@@ -37,8 +39,12 @@ func (c *pid) Reconcile(ctx *client.Context, _ kube.Key) (manager.Result, error)
 	if err != nil {
 		return manager.Result{}, manager.Terminal(err) // the next tick is the retry
 	}
-	if !c.running { // bumpless start: continue from the actuator's current position
-		c.running, c.integral, c.last = true, m.Control, m.Value
+	forward, unweighted := c.feedForward.at(ctx.Now(), c.process), c.Kp*(1-c.setpointWeight)*m.Target
+	if !c.running {
+		c.running, c.last = true, m.Value
+		if m.Control != 0 { // bumpless start: continue from the actuator's current position
+			c.integral = m.Control - forward + unweighted
+		}
 	}
 	e := m.Target - m.Value
 	if math.Abs(e) <= c.deadband {
@@ -48,10 +54,10 @@ func (c *pid) Reconcile(ctx *client.Context, _ kube.Key) (manager.Result, error)
 	growth := c.Ki * e * c.period
 	c.derivative = (c.filter*c.derivative - c.Kd*(m.Value-c.last)) / (c.filter + c.period)
 	c.last = m.Value
-	p, i, d := c.Kp*e, c.integral+growth, c.derivative
-	wanted := p + i + d
+	p, i, d := c.Kp*e-unweighted, c.integral+growth, c.derivative
+	wanted := p + i + d + forward
 	control := c.process.Reach().Clamp(c.limits.Clamp(wanted))
-	c.log(ctx, record.DecisionTerms{Error: e, P: p, I: i, D: d, Wanted: wanted}, control)
+	c.log(ctx, record.DecisionTerms{Error: e, P: p, I: i, D: d, Forward: forward, Wanted: wanted}, control)
 
 	err = c.process.Drive(ctx, control)
 	if err == nil {
@@ -98,6 +104,9 @@ func (c *pid) log(ctx *client.Context, w record.DecisionTerms, control float64) 
 			if term != 0 || []float64{c.Kp, c.Ki, c.Kd}[i] != 0 {
 				terms = append(terms, "PID"[i:i+1]+" "+formatRounded(term))
 			}
+		}
+		if w.Forward != 0 {
+			terms = append(terms, "feed-forward "+formatRounded(w.Forward))
 		}
 		text := fmt.Sprintf("measures an error of %s: %s make %s", formatRounded(w.Error), strings.Join(terms, ", "), formatRounded(w.Wanted))
 		if len(terms) < 2 {

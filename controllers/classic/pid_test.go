@@ -30,6 +30,8 @@ func (p *scriptedProcess) Drive(_ *client.Context, control float64) error {
 
 func (*scriptedProcess) Reach() api.Limits { return api.Unlimited }
 
+func (*scriptedProcess) Load() float64 { return 0 }
+
 func targets(values ...float64) (m []api.Measurement) {
 	for _, v := range values {
 		m = append(m, api.Measurement{Target: v})

@@ -86,6 +86,9 @@ func (r *replicas) Sense(ctx *client.Context) (api.Measurement, error) {
 	return api.Measurement{Value: spare, Control: float64(r.cluster.Spec.Replicas), Sample: int64(usage.Taken)}, nil
 }
 
+// Load returns how many Pods the current traffic needs.
+func (r *replicas) Load() float64 { return r.cpu.Demand(r.cluster.Key) / r.target }
+
 // Reach does not treat rounding as a limit. Otherwise anti-windup would discard each fraction
 // of a Pod that the integral had accumulated.
 func (*replicas) Reach() api.Limits { return podLimits }

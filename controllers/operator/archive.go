@@ -3,6 +3,7 @@ package operator
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim"
@@ -65,7 +66,8 @@ func (r *operator) restore(ctx *client.Context, s snapshot, a api.ArchiveStatus)
 		return s.endRestore("the archive has no usable base backup")
 	case !want.Latest && sim.Time(want.To) < a.Earliest:
 		return s.endRestore(fmt.Sprintf("the target is %s before the end of the oldest base backup", record.Time(a.Earliest)-want.To))
-	case tooLate && primary.Up && a.Pending > 0 && want.To < want.RequestedAt && s.Spec.Archive.Timeout > 0:
+	// A target within an outage can be reached only after the next commit, which comes when the failover is over.
+	case tooLate && primary.Up && (a.Pending > 0 || s.recovering()) && want.To < want.RequestedAt && s.Spec.Archive.Timeout > 0:
 		return reportRestore("it waits for the WAL up to the target to be archived")
 	case tooLate:
 		return s.endRestore(fmt.Sprintf("the archive ends %s before the target", want.To-record.Time(a.Latest)))
@@ -82,6 +84,11 @@ func (r *operator) restore(ctx *client.Context, s snapshot, a api.ArchiveStatus)
 		return result(err)
 	}
 	return s.restoring(primary.name + " is starting to restore")
+}
+
+// recovering reports whether a failover is in progress, or some instance has yet to follow the primary.
+func (s snapshot) recovering() bool {
+	return !s.settled() || slices.ContainsFunc(s.instances, func(in instance) bool { return s.wanted(in) && in.Up && !in.healthy() })
 }
 
 // restoring records that the restore has begun, which keeps a failover from going back to the standbys' older data.

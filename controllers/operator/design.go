@@ -56,8 +56,9 @@ type tuning struct {
 // Design is the operator's options.
 type Design struct {
 	tuning
-	options manager.Options
-	resync  time.Duration
+	options  manager.Options
+	resync   time.Duration
+	forecast collector.Forecast
 	// Each of these selects a broken variant.
 	trustConfig, giveUp, runbook, restartFirst, snapshotPerStep bool
 }
@@ -74,6 +75,7 @@ func (d *Design) Fields() []decl.Field {
 		decl.Choice[rollout]{Word: "standbys-first", Value: fixedOrder{}}, decl.Choice[rollout]{Word: "primary-first", Value: fixedOrder{primaryFirst: true}})
 	queue := d.options.FieldsUpTo(longestBackoff, api.Clusters.Kind, api.Pods.Kind, api.Claims.Kind)
 	return append(slices.Concat(d.growth.Fields(), queue),
+		decl.Option("forecast", d.forecast.Type(), "", "A Kalman filter estimates each disk's fill rate from the samples, so that the disk is expanded before it reaches the threshold."),
 		decl.Option("resync", decl.DurationOrOff(&d.resync), "1m", "A timer that queues every cluster, to recover from lost events."),
 		decl.Option("probeTimeout", decl.Period(&d.probeTimeout), "1s", "How long it waits for an instance to answer."),
 		decl.Option("failoverDelay", decl.Duration(&d.failoverDelay), "10s", "How long the primary must have failed before it is replaced."),
@@ -118,7 +120,7 @@ func (d *Design) Setup(m *manager.Manager, sensors api.Sensors) {
 
 func (d *Design) operator(m *manager.Manager, db api.Database) *operator {
 	return &operator{
-		tuning: d.tuning, db: db, disks: collector.WatchDisks(m, d.growth.Threshold),
+		tuning: d.tuning, db: db, disks: collector.WatchDisks(m, d.growth.Threshold).WithForecast(d.forecast),
 		clusters: client.For(api.Clusters, m.Cache), pods: client.For(api.Pods, m.Cache), claims: client.For(api.Claims, m.Cache),
 		configMaps: client.For(api.ConfigMaps, m.Cache), services: client.For(api.Services, m.Cache), poolers: client.For(api.Poolers, m.Cache),
 		certificates: client.For(api.Certificates, m.Cache), backups: client.For(api.Backups, m.Cache),

@@ -38,7 +38,7 @@ func (r *operator) grow(ctx *client.Context, s snapshot, in instance) (done outc
 		// The resize has not started, or the sample is older than the resize. Acting on that sample
 		// would grow the disk twice for one shortage.
 		done = wait(max(later, disk.NextResize-s.now))
-	case disk.Usage() < r.growth.Threshold:
+	case !s.disks.Reaches(in.name, r.growth.Threshold):
 	case disk.NextResize > s.now:
 		done = wait(disk.NextResize - s.now)
 	default:

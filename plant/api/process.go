@@ -19,6 +19,8 @@ type Process interface {
 	// Drive sets the actuator, within the limits that Reach returns.
 	Drive(ctx *client.Context, control float64) error
 	Reach() Limits
+	// Load measures the disturbance, as the control that would cancel it.
+	Load() float64
 }
 
 // Measurement is a process as its controller sees it.
@@ -33,6 +35,11 @@ type Measurement struct {
 // Linear is a plant that is a transfer function.
 type Linear interface {
 	Process
+	Setpoint
+}
+
+// Setpoint is the target of a linear plant.
+type Setpoint interface {
 	// Target returns the setpoint, and measures nothing.
 	Target() float64
 	// Edits calls wake whenever the setpoint changes, until stop is called.
@@ -70,6 +77,8 @@ func (l *Limits) Type() decl.Type {
 type CPU interface {
 	// Read returns the latest available sample of a cluster's Pods, and takes no time.
 	Read(cluster kube.Key) (Usage, error)
+	// Demand returns the CPU that a cluster's current traffic needs, in Pods that use all of their request.
+	Demand(cluster kube.Key) float64
 	// ReportUsage tells the observers how a controller interpreted a sample: the total millicores,
 	// and the number of Pods that it counted.
 	ReportUsage(ctx *client.Context, sample Usage, millicores int64, pods int)

@@ -1,104 +1,100 @@
 package linear
 
 import (
-	"fmt"
-	"math"
-	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
+	"github.com/loopsim/loopsim/sim/statespace"
 )
 
-// maxOrder is the highest power of s in a denominator.
-const maxOrder = 20
-
-// Config is a transfer function, and the actuator that drives it.
+// Config is a linear plant, and the actuator that drives it. It has either a transfer function or matrices.
 type Config struct {
-	// Num and Den are the coefficients of the numerator and the denominator, highest power first.
-	Num, Den []float64
-	Delay    time.Duration
-	Limits   api.Limits
+	statespace.Transfer
+	Matrices
+	Delay  time.Duration
+	Limits api.Limits
 }
 
 // Type declares the plant.
 func (c *Config) Type() decl.Type {
-	coefficient := func(p *float64) decl.Type { return decl.Number(p, -1e30, 1e30) }
 	return decl.Mapping(func() []decl.Field {
-		return []decl.Field{
-			decl.Required("num", decl.List(&c.Num, coefficient), "The numerator's coefficients, starting with the highest power of s. Time is in seconds."),
-			decl.Required("den", decl.List(&c.Den, coefficient), "The denominator's coefficients, in the same order: [30, 1] is 30s + 1, a lag of 30 seconds."),
+		return append([]decl.Field{
+			decl.Option("num", statespace.Numbers(&c.Num), "", "The numerator's coefficients, starting with the highest power of s. Time is in seconds. Give num and den, or a, b and c."),
+			decl.Option("den", statespace.Numbers(&c.Den), "", "The denominator's coefficients, in the same order: [30, 1] is 30s + 1, a lag of 30 seconds."),
 			decl.Option("delay", decl.Duration(&c.Delay), "0s", "The dead time: how long an input takes to have any effect."),
 			decl.Section("limits", c.Limits.Type(), "The range of the actuator."),
-		}
+		}, c.Matrices.fields()...)
 	}).Checked(c.check)
 }
 
 func (c *Config) check() *decl.Problem {
-	c.Num, c.Den = trim(c.Num), trim(c.Den)
-	switch {
-	case len(c.Num) == 0:
-		return &decl.Problem{Key: "num", What: "the numerator is empty or zero, so nothing would move the output", Hint: "give its coefficients, such as [2]"}
-	case len(c.Den) == 0:
-		return &decl.Problem{Key: "den", What: "the denominator is empty or zero", Hint: "give its coefficients, such as [30, 1]"}
-	case len(c.Num) > len(c.Den):
-		return &decl.Problem{
-			Key:  "num",
-			What: fmt.Sprintf("the transfer function is improper: its numerator is of degree %d, and its denominator of %d", len(c.Num)-1, len(c.Den)-1),
-			Hint: "give den at least as many coefficients as num; for a derivative, add a small lag such as [0.01, 1]",
-		}
-	case len(c.Den) > maxOrder+1:
-		return &decl.Problem{Key: "den", What: fmt.Sprintf("degree %d is past the limit of %d", len(c.Den)-1, maxOrder), Hint: "leave out the fastest poles, or lump them into delay"}
-	case slices.ContainsFunc(slices.Concat(c.Num, c.Den), func(x float64) bool { return x != 0 && math.Abs(x) < 1e-30 }):
-		return &decl.Problem{What: "a coefficient is too near zero to compute with", Hint: "make it 0, or at least 1e-30"}
-	case c.fastest() > 1e9:
-		return &decl.Problem{Key: "den", What: "a pole is faster than the clock's nanosecond", Hint: "leave it out; time is in seconds"}
+	switch key := c.firstKey(); {
+	case key == "":
+		return c.Check()
+	case c.Num != nil || c.Den != nil:
+		return &decl.Problem{Key: key, What: key + " belongs to a plant in state space, and this one is a transfer function", Hint: "give either num and den, or a, b and c"}
+	default:
+		return c.Matrices.check()
 	}
-	return nil
 }
 
-// trim drops a polynomial's leading zeros.
-func trim(p []float64) []float64 {
-	for len(p) > 0 && p[0] == 0 {
-		p = p[1:]
+// InStateSpace reports whether the plant was given as matrices.
+func (c *Config) InStateSpace() bool { return c.A != nil }
+
+// Sensed returns the system from the input to what the sensor measures.
+func (c *Config) Sensed() statespace.System {
+	s := c.system()
+	if c.Measured != nil {
+		s.C = c.Measured
 	}
-	return p
+	return s
 }
 
-// String writes the transfer function on one line: "2 / (30s + 1)".
-func (c *Config) String() string { return polynomial(c.Num) + " / " + polynomial(c.Den) }
+// system returns the system from the input to the output.
+func (c *Config) system() statespace.System {
+	if c.InStateSpace() {
+		return statespace.System{A: c.A, B: c.B, C: c.C, D: c.D}
+	}
+	return c.System()
+}
+
+// Poles returns all the plant's poles, in rad/s.
+func (c *Config) Poles() []complex128 {
+	if c.InStateSpace() {
+		return c.system().Poles()
+	}
+	return c.Transfer.Poles()
+}
+
+// LoopPoles returns the poles between the actuator and the sensor, in rad/s.
+func (c *Config) LoopPoles() []complex128 {
+	if c.InStateSpace() {
+		return c.Sensed().Minimal().Poles()
+	}
+	return c.Poles()
+}
+
+// String describes the plant on one line: "2 / (30s + 1)".
+func (c *Config) String() string {
+	if c.InStateSpace() {
+		return record.Plural(len(c.A), "state")
+	}
+	num, den := c.Text()
+	return num + " / " + den
+}
 
 // Fraction returns the numerator and the denominator as text, for a figure to typeset.
 func (c *Config) Fraction() record.Fraction {
-	write := func(p []float64) string { return strings.ReplaceAll(strings.Trim(polynomial(p), "()"), " - ", " − ") }
-	f := record.Fraction{Numerator: write(c.Num), Denominator: write(c.Den)}
-	if len(c.Den) == 1 && c.Den[0] == 1 {
-		f.Denominator = ""
+	if c.InStateSpace() {
+		return record.Fraction{Numerator: "dx/dt = Ax + Bu"}
 	}
-	return f
-}
-
-func polynomial(p []float64) string {
-	var terms []string
-	for i, x := range p {
-		power, number := len(p)-1-i, strconv.FormatFloat(x, 'g', 4, 64)
-		if x == 0 {
-			continue
-		}
-		if power > 0 && math.Abs(x) == 1 {
-			number = strings.TrimSuffix(number, "1")
-		}
-		if power > 3 {
-			terms = append(terms, number+"s^"+strconv.Itoa(power))
-		} else {
-			terms = append(terms, number+[]string{"", "s", "s²", "s³"}[power])
-		}
+	write := strings.NewReplacer("(", "", ")", "", " - ", " − ").Replace
+	num, den := c.Text()
+	if den == "1" {
+		den = ""
 	}
-	if len(terms) == 1 {
-		return terms[0]
-	}
-	return "(" + strings.ReplaceAll(strings.Join(terms, " + "), "+ -", "- ") + ")"
+	return record.Fraction{Numerator: write(num), Denominator: write(den)}
 }

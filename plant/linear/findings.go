@@ -13,6 +13,7 @@ import (
 	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/kube/manager"
 	"github.com/loopsim/loopsim/sim/record"
+	"github.com/loopsim/loopsim/sim/statespace"
 )
 
 // excursion is a period in which a linear plant's output is off its target. It begins with a step in the target,
@@ -213,7 +214,7 @@ func (a *watcher) describe(x *excursion, f *record.Finding) {
 		// A delay is blamed only if it is long compared with the rise time. Otherwise the reruns may find the cause.
 		config := a.options
 		f.Because, f.Suspects = a.delays()
-		if record.Time(config.Output.Delay.Longest()+config.Delay) < (x.peak.At-f.From)/5 {
+		if record.Time(config.Output.Delay.Longest()+config.Filter.Average/2+config.Delay) < (x.peak.At-f.From)/5 {
 			f.Because = ""
 		}
 		f.Suspects = append(f.Suspects, a.lane.Tuning...)
@@ -231,7 +232,7 @@ func (a *watcher) describeUnsettled(x *excursion, f *record.Finding) {
 			f.Detail = fmt.Sprintf("was unstable, with swings that grew %s times every %s", number(m.Growth), record.FromSeconds(m.Period))
 		}
 		f.Because = a.whyUnstable(x, delays)
-	case m.Behaviour == analysis.Cycling:
+	case m.Behaviour == analysis.Cycling && !a.isNoiseOnAnOffset():
 		f.Code, f.Name, f.Detail = "cycling", "cycling", record.DescribeCycle(m)
 		if noise := a.options.Output.Noise; noise > 0 && !m.Regular {
 			f.Because, f.Suspects = "it reacts to its sensor's noise of "+number(noise), []record.Option{{Path: "sensors.output.noise", Try: "0"}}
@@ -250,13 +251,33 @@ func (a *watcher) describeUnsettled(x *excursion, f *record.Finding) {
 			f.Because = "its control output was still changing at the end"
 		}
 	}
+	if hidden := a.hiddenError(x); hidden != "" {
+		f.Because, f.Suspects = hidden, nil
+	}
 	f.Suspects = append(f.Suspects, a.lane.Tuning...)
+}
+
+// hiddenError explains an error that the controller cannot know of, because what it reads is on target.
+func (a *watcher) hiddenError(x *excursion) string {
+	if a.options.Measured == nil || math.Abs(a.Seen-x.target) > math.Abs(a.Output-x.target)/2 {
+		return ""
+	}
+	var missing []string
+	for i, weight := range a.options.Measured {
+		if weight == 0 && a.options.C[i] != 0 {
+			missing = append(missing, a.options.StateName(i))
+		}
+	}
+	if missing == nil {
+		return "it reads " + record.Number(a.Seen) + ", because its sensor does not measure the output itself"
+	}
+	return "it reads " + record.Number(a.Seen) + ", because its sensor does not measure " + decl.Or(missing)
 }
 
 // whyUnstable says only what the plant's own poles show. Whether less gain or more would help is for a rerun to find.
 func (a *watcher) whyUnstable(x *excursion, delays string) string {
-	switch grows := func(pole complex128) bool { return real(pole) > 1e-9 }; {
-	case slices.ContainsFunc(a.options.Poles(), grows):
+	switch {
+	case slices.ContainsFunc(a.options.Poles(), statespace.Grows):
 		return "the plant is unstable by itself, and this controller does not stabilize it"
 	case a.motion.Behaviour == analysis.Runaway && a.swings.Count == 0 && (a.Output-x.target)*x.step < 0:
 		return "the output went the wrong way, so the gains may have the wrong sign"
@@ -273,8 +294,11 @@ func (a *watcher) delays() (string, []record.Option) {
 	var clauses []string
 	var options []record.Option
 	config := a.options
-	if delay := config.Output.Delay; record.Time(delay.Longest()) >= record.Late {
+	if delay := config.Output.Delay; record.Time(delay.Longest()) >= record.Late && !config.Filter.Kalman {
 		clauses, options = append(clauses, "its measurements are "+decl.FormatDelay(delay)+" old"), append(options, record.Option{Path: "sensors.output.delay", Try: "0s"})
+	}
+	if span := config.Filter.Average; span > 0 {
+		clauses, options = append(clauses, "it reads an average of the last "+decl.FormatDuration(span)), append(options, record.Option{Path: "sensors.output.filter", Try: "none"})
 	}
 	if delay := config.Delay; delay > 0 {
 		clauses, options = append(clauses, "the plant has "+decl.FormatDuration(delay)+" of dead time"), append(options, record.Option{Path: "plant.linear.delay", Try: "0s"})

@@ -36,9 +36,10 @@ func observe(o *plant.Observer) any {
 	wiring := wiringOf(o.Plant)
 	a := &watcher{Plant: wiring.plant, wiring: wiring, options: plant.OptionsOf[Options](o.Plant.Config), lane: o, finalTarget: o.FinalTarget}
 	o.Smooth(output, plant.Curve{Peek: a.Peek, Response: &a.response})
-	for s := range seenOutput + 1 {
-		o.Plot(s, 0, 0)
+	for s, value := range []float64{target: 0, output: record.Tidy(a.Output), control: 0, seenOutput: 0} {
+		o.Plot(plant.Signal(s), value, 0)
 	}
+	a.curve.Join(0, a.Output)
 	a.Follow(a.follow)
 	o.Restart, o.Finish = a.restart, a.finish
 	o.Acted = func() {
@@ -112,6 +113,13 @@ func (a *watcher) oscillatesOutOfBand() bool {
 	return m.Unstable() || m.Behaviour == analysis.Cycling && max(m.High-a.Target, a.Target-m.Low) >= a.curve.Band()
 }
 
+// isNoiseOnAnOffset reports whether the output's swings are small beside its distance from the target. Noise can look
+// like a regular cycle for a few swings, so a tiny cycle counts too.
+func (a *watcher) isNoiseOnAnOffset() bool {
+	m := a.motion
+	return !m.Regular && m.High-m.Low < math.Abs(a.Output-a.Target)/2 || m.High-m.Low < math.Abs(a.Output-a.Target)/20
+}
+
 func (a *watcher) unmet() string {
 	m, number := a.motion, record.Number
 	switch {
@@ -119,7 +127,7 @@ func (a *watcher) unmet() string {
 		return "unstable: the output diverges"
 	case m.Behaviour == analysis.Growing:
 		return fmt.Sprintf("unstable: each swing is %s times the last", number(m.Growth))
-	case a.oscillatesOutOfBand():
+	case a.oscillatesOutOfBand() && !a.isNoiseOnAnOffset():
 		return fmt.Sprintf("the output cycles between %s and %s, for a target of %s", number(m.Low), number(m.High), number(a.Target))
 	case math.IsInf(a.response.SettlingTime, 1):
 		return fmt.Sprintf("the output is %s, for a target of %s", number(record.Tidy(a.Output)), number(a.Target))

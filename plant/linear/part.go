@@ -5,8 +5,6 @@ import (
 
 	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/plant/api"
-	"github.com/loopsim/loopsim/plant/sensor"
-	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
 )
@@ -25,7 +23,7 @@ var Part = &plant.Part{
 	Noun: "a transfer function", Output: OutputSignal, MainSensor: SensorName,
 	Options: plant.Options{Plant: plantFields, Sensors: sensorFields}, Tunable: true,
 	Check: check, Describe: describe, Build: build,
-	Offer:   func(s *plant.ControllerView) any { return wiringOf(s.Plant) },
+	Offer:   offer,
 	Script:  binding,
 	Sensors: []plant.Sensor{{Name: SensorName, Fail: failSensor}},
 	Actions: []plant.ActionType{
@@ -47,42 +45,48 @@ var signals = []decl.Signal{
 	target:     {Name: TargetSignal, Smooth: true, Dial: 1, Doc: "What a linear plant's output should be: the setpoint."},
 	output:     {Name: OutputSignal, Control: ControlSignal, Smooth: true, Charted: true, Dial: 2, Setpoint: TargetSignal, Belief: "seenOutput", Doc: "A linear plant's output."},
 	control:    {Name: ControlSignal, Smooth: true, Charted: true, Dial: 3, Doc: "The actuator's position, within its limits."},
-	seenOutput: {Name: "seenOutput", Heading: "measured output", Smooth: true, Charted: true, Doc: "The output as a controller last read it."},
-}
-
-// Options holds the options of the transfer function and of its sensor.
-type Options struct {
-	Config
-	Output sensor.Config
+	seenOutput: {Name: "seenOutput", Heading: "measured output", Smooth: true, Charted: true, Doc: "The output as a controller last read it. With a filter, this is the estimate."},
 }
 
 func plantFields(c *plant.Config) []decl.Field {
-	return []decl.Field{decl.Option("linear", plant.OptionsOf[Options](c).Type(), "", "A transfer function with dead time, in place of the cluster. It starts at rest, with a target of 0.")}
+	return []decl.Field{decl.Option("linear", plant.OptionsOf[Options](c).Type(), "", "A transfer function or a state-space model, with dead time, in place of the cluster. Its target starts at 0.")}
 }
 
 func sensorFields(c *plant.Config) []decl.Field {
-	o := plant.OptionsOf[Options](c)
-	output := decl.Mapping(o.Output.Fields).Checked(func() *decl.Problem {
-		if o.Output.Period == 0 && o.Output.Delay != sim.Fixed(o.Output.Delay.Min) {
-			return &decl.Problem{Key: "delay", What: "a varying delay needs a sensor that takes samples", Hint: "give the sensor a period, or a fixed delay"}
-		}
-		return nil
-	})
-	return []decl.Field{decl.Section("output", output, "Measures a linear plant's output. In an outage it keeps its last value.")}
+	return []decl.Field{decl.Section("output", plant.OptionsOf[Options](c).sensorType(), "Measures a linear plant's output. In an outage it keeps its last value.")}
 }
 
 func check(c *plant.Config) *decl.Problem {
-	if len(plant.OptionsOf[Options](c).Den) == 0 {
+	o := plant.OptionsOf[Options](c)
+	if len(o.Den) == 0 && !o.InStateSpace() {
 		return &decl.Problem{What: "this lane has no transfer function, and another has", Hint: "give the scenario a plant.linear, for lanes to override"}
 	}
-	return nil
+	return o.checkFilter()
 }
 
 func wiringOf(p *plant.Plant) *Wiring { return plant.Model[*Wiring](p) }
 
 func build(p *plant.Plant) {
 	o := plant.OptionsOf[Options](p.Config)
-	p.Add(Wire(New(p.Server.Kernel, &o.Config, p.Length), o.Output))
+	config := o.Config
+	if o.Noiseless {
+		config.Noise = ProcessNoise{}
+	}
+	p.Add(Wire(New(p.Server.Kernel, &config, p.Length), o))
+}
+
+func offer(s *plant.ControllerView) any {
+	w := wiringOf(s.Plant)
+	if w.probe.Tap != nil {
+		return tapped{w.probe.Tap(w), w}
+	}
+	return w
+}
+
+// tapped is an [api.Linear] whose sensor and actuator are wrapped.
+type tapped struct {
+	api.Process
+	api.Setpoint
 }
 
 func failSensor(s *plant.ControllerView, _ bool, d time.Duration) bool {
@@ -106,7 +110,7 @@ func describe(c *plant.Config, by plant.Design, loop *record.Loop) {
 		loop.Measures = []string{loop.Output}
 	}
 	if by.Feedback == api.ByOutput {
-		loop.Sensor, loop.SensorDelay = "output sensor", o.Output.Describe()
+		loop.Sensor, loop.SensorDelay = "output sensor", o.describeSensor()
 	}
 }
 

@@ -5,9 +5,12 @@ import (
 	"slices"
 	"time"
 
+	"gonum.org/v1/gonum/stat/distuv"
+
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/record"
+	"github.com/loopsim/loopsim/sim/statespace"
 )
 
 // Bound is the size at which an output is taken to have diverged. It is held
@@ -21,21 +24,27 @@ type Values struct {
 	Seen float64
 }
 
-// Plant is one lane's transfer function. It is at rest until it gets an input.
+// Plant is one lane's linear plant.
 type Plant struct {
 	Values
 
 	kernel *sim.Kernel
 	config *Config
-	system *system
+	// model's output is what the sensor measures. outputRow gives the plant's true output from a state.
+	model     *statespace.Model
+	outputRow []float64
 
-	now snapshot
+	now statespace.Snapshot
 	// delayedInputs are the inputs that are still in the dead time.
 	delayedInputs sim.FIFO[input]
-	// past holds the states of the last memory of time, for a delayed sensor. The sensor must read this history: a
+	// past holds the recent states, for a delayed sensor. The sensor must read this history: a
 	// second simulation of an unstable plant would drift away through rounding errors.
-	past   sim.FIFO[snapshot]
-	memory time.Duration
+	past statespace.History
+
+	// At nextNoise, each of noiseSources is added to the state, times a random number.
+	noiseSources [][]float64
+	noise        distuv.Normal
+	nextNoise    sim.Time
 
 	disturbance float64
 	diverged    bool
@@ -52,11 +61,6 @@ type Plant struct {
 	targetListeners []*func(kube.Key)
 }
 
-type snapshot struct {
-	at sim.Time
-	x  state
-}
-
 type input struct {
 	at    sim.Time
 	value float64
@@ -65,11 +69,23 @@ type input struct {
 
 // New returns a plant for a run of some length.
 func New(k *sim.Kernel, config *Config, length time.Duration) *Plant {
-	p := &Plant{kernel: k, config: config, system: newSystem(config), follower: func() {}}
+	system := config.system()
+	p := &Plant{kernel: k, config: config, model: config.Sensed().Model(), outputRow: append(slices.Clip(system.C), system.D), follower: func() {}, nextNoise: sim.Never}
 	// Joined by straight lines, 125 points to a cycle are off by 0.03% of its size.
-	p.minInterval = max(time.Duration(min(length.Seconds()/2000, 0.05/config.fastest())*1e9), 1)
+	p.minInterval = max(time.Duration(min(length.Seconds()/2000, 0.05/statespace.Fastest(config.Poles()))*1e9), 1)
 	p.maxInterval, p.budget = max(p.minInterval, length/50_000), 100_000
 	p.timer = k.NewTimer(p.Show)
+	if noise := config.Noise; noise.Covariance != nil {
+		p.noiseSources = system.NoiseSources(noise.Covariance, noise.Period.Seconds())
+		p.noise, p.nextNoise = distuv.Normal{Sigma: 1, Src: k.Stream("plant/linear/noise")}, noise.Period
+	}
+	if config.Initial != nil || config.Noise.Covariance != nil { // it moves with no input
+		copy(p.now.X[:], config.Initial)
+		p.past.Before = p.now.X
+		p.updateOutput()
+		p.past.Add(p.now)
+		p.timer.At(0)
+	}
 	return p
 }
 
@@ -115,16 +131,20 @@ func (p *Plant) Show() {
 	now, before := p.kernel.Now(), p.now
 	p.advance(now)
 	p.follower()
-	resting := now-before.at >= p.maxInterval && p.isAtRest(&before.x)
+	resting := now-before.At >= p.maxInterval && p.isAtRest(&before.X)
+	if now >= p.nextNoise && !p.diverged {
+		p.addNoise()
+		resting = false
+	}
 	for p.delayedInputs.Len() > 0 && p.delayedInputs.All()[0].at <= now {
 		in := p.delayedInputs.Pop()
 		p.kernel.SetCause(in.cause)
-		if old := *p.system.input(&p.now.x); math.Abs(in.value-old) > math.Abs(old)/20 {
+		if old := *p.model.Input(&p.now.X); math.Abs(in.value-old) > math.Abs(old)/20 {
 			p.lastInputJump = now
 		}
-		*p.system.input(&p.now.x), resting = in.value, false
+		*p.model.Input(&p.now.X), resting = in.value, false
 		p.updateOutput()
-		if p.system.c[p.system.order] != 0 { // part of the input goes straight through
+		if p.outputRow[len(p.outputRow)-1] != 0 { // part of the input goes straight through
 			p.follower()
 		}
 	}
@@ -135,7 +155,20 @@ func (p *Plant) Show() {
 	if p.delayedInputs.Len() > 0 {
 		next = min(next, p.delayedInputs.All()[0].at)
 	}
+	if !p.diverged {
+		next = min(next, p.nextNoise)
+	}
 	p.timer.At(next)
+}
+
+// addNoise adds the process noise of the period that ends now.
+func (p *Plant) addNoise() {
+	for _, source := range p.noiseSources {
+		p.now.X.Add(p.noise.Rand(), source)
+	}
+	p.nextNoise = p.kernel.Later(p.config.Noise.Period)
+	p.updateOutput()
+	p.follower()
 }
 
 // nextInterval returns the time to the next point. It is minInterval times a power of two, so that few matrix
@@ -157,32 +190,35 @@ func (p *Plant) Peek() float64 {
 	if p.diverged {
 		return p.Output
 	}
-	x := p.now.x
-	if now := p.kernel.Now(); now > p.now.at {
-		x = p.system.advance(&x, now-p.now.at)
+	x := p.now.X
+	if now := p.kernel.Now(); now > p.now.At {
+		x = p.model.Advance(&x, now-p.now.At)
 	}
-	if y := p.system.output(&x); math.Abs(y) < Bound {
+	if y := x.Dot(p.outputRow); math.Abs(y) < Bound {
 		return y
 	}
 	return p.Output
 }
 
 // Velocity returns the output's rate of change per second.
-func (p *Plant) Velocity() float64 { return p.system.velocity(&p.now.x) }
+func (p *Plant) Velocity() float64 {
+	rates := p.model.Rates(&p.now.X)
+	return rates.Dot(p.outputRow)
+}
 
 // isAtRest reports whether the state is the same as an earlier state, apart from rounding errors.
-func (p *Plant) isAtRest(since *state) bool {
-	n := p.system.order
+func (p *Plant) isAtRest(since *statespace.State) bool {
+	n := len(p.outputRow) - 1
 	var moved, size float64
-	for i, x := range p.now.x[:n] {
+	for i, x := range p.now.X[:n] {
 		moved, size = max(moved, math.Abs(x-since[i])), max(size, math.Abs(x))
 	}
 	return moved <= 1e-14*size
 }
 
 func (p *Plant) advance(to sim.Time) {
-	if to > p.now.at && !p.diverged {
-		p.now = snapshot{to, p.system.advance(&p.now.x, to-p.now.at)}
+	if to > p.now.At && !p.diverged {
+		p.now = statespace.Snapshot{At: to, X: p.model.Advance(&p.now.X, to-p.now.At)}
 		p.updateOutput()
 	}
 }
@@ -192,49 +228,42 @@ func (p *Plant) updateOutput() {
 	if p.diverged {
 		return
 	}
-	y := p.system.output(&p.now.x)
+	y := p.now.X.Dot(p.outputRow)
 	p.diverged = math.IsNaN(y) || math.Abs(y) >= Bound
-	if math.IsNaN(y) {
-		y = math.Copysign(Bound, p.Output)
-	}
-	p.Output = min(max(y, -Bound), Bound)
-	if p.memory == 0 {
-		return
-	}
-	p.past.Push(p.now)
-	for p.past.Len() > 1 && p.past.All()[1].at <= p.now.at-p.memory {
-		p.past.Pop()
+	p.Output = bounded(y, p.Output)
+	if p.past.Length > 0 {
+		p.past.Add(p.now)
 	}
 }
 
-// stateAt returns the state at a time that the history covers. Before the first entry, the state was zero.
-func (p *Plant) stateAt(t sim.Time) state {
-	if t >= p.now.at {
-		return p.now.x
+// bounded keeps a value within Bound. One that has overflowed gets the sign of the value before it.
+func bounded(value, before float64) float64 {
+	if math.IsNaN(value) {
+		return math.Copysign(Bound, before)
 	}
-	past := p.past.All()
-	i, _ := slices.BinarySearchFunc(past, t, func(m snapshot, t sim.Time) int {
-		if m.at <= t {
-			return -1
-		}
-		return 1
-	})
-	if i == 0 {
-		return state{}
-	}
-	return p.system.advance(&past[i-1].x, t-past[i-1].at)
+	return min(max(value, -Bound), Bound)
 }
 
-// outputAt returns the mean of the output over a window that ended some time ago.
-func (p *Plant) outputAt(ago, window time.Duration) float64 {
+// stateAt returns the state at a time that the history covers.
+func (p *Plant) stateAt(t sim.Time) statespace.State {
+	if t >= p.now.At {
+		return p.now.X
+	}
+	return p.past.At(p.model, t)
+}
+
+// measuredAt returns the mean of what the sensor measures, over a window that ended some time ago.
+func (p *Plant) measuredAt(ago, window time.Duration) float64 {
 	p.Show()
 	if p.diverged {
 		return p.Output
 	}
-	end := p.stateAt(p.kernel.Now() - ago)
+	to := p.kernel.Now() - ago
+	end := p.stateAt(to)
 	if window == 0 {
-		return p.system.output(&end)
+		return bounded(p.model.Output(&end), p.Output)
 	}
-	start := p.stateAt(p.kernel.Now() - ago - window)
-	return (p.system.integral(&end) - p.system.integral(&start)) / window.Seconds()
+	start := p.stateAt(to - window)
+	beforeRun := min(max(window-to, 0), window).Seconds() * p.model.Output(&p.past.Before)
+	return bounded((p.model.Integral(&end)-p.model.Integral(&start)+beforeRun)/window.Seconds(), p.Output)
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/statespace"
 )
 
 // stepped returns a plant whose input has stepped from 0 to 1 at time 0.
@@ -13,7 +14,7 @@ func stepped(t *testing.T, config Config) *Plant {
 	k := sim.New(1)
 	t.Cleanup(k.Close)
 	p := New(k, &config, 10*time.Second)
-	p.memory = 10 * time.Second
+	p.past.Length = 10 * time.Second
 	p.drive(1)
 	return p
 }
@@ -31,13 +32,13 @@ func TestStepResponses(t *testing.T) {
 		config Config
 		want   func(t float64) float64
 	}{
-		"lag":           {Config{Num: []float64{2}, Den: []float64{3, 1}}, func(t float64) float64 { return 2 * (1 - math.Exp(-t/3)) }},
-		"dead time":     {Config{Num: []float64{1}, Den: []float64{1, 1}, Delay: 1234 * time.Millisecond}, func(t float64) float64 { return 1 - math.Exp(-max(t-1.234, 0)) }},
-		"integrators":   {Config{Num: []float64{1}, Den: []float64{1, 0, 0}}, func(t float64) float64 { return t * t / 2 }},
-		"repeated pole": {Config{Num: []float64{1}, Den: []float64{1, 2, 1}}, func(t float64) float64 { return 1 - (1+t)*math.Exp(-t) }},
-		"underdamped":   {Config{Num: []float64{5}, Den: []float64{1, 2, 5}}, func(t float64) float64 { return 1 - math.Exp(-t)*(math.Cos(2*t)+math.Sin(2*t)/2) }},
-		"all-pass":      {Config{Num: []float64{-1, 1}, Den: []float64{1, 1}}, func(t float64) float64 { return 1 - 2*math.Exp(-t) }},
-		"unstable":      {Config{Num: []float64{1}, Den: []float64{1, -1}}, math.Expm1},
+		"lag":           {Config{Transfer: statespace.Transfer{Num: []float64{2}, Den: []float64{3, 1}}}, func(t float64) float64 { return 2 * (1 - math.Exp(-t/3)) }},
+		"dead time":     {Config{Transfer: statespace.Transfer{Num: []float64{1}, Den: []float64{1, 1}}, Delay: 1234 * time.Millisecond}, func(t float64) float64 { return 1 - math.Exp(-max(t-1.234, 0)) }},
+		"integrators":   {Config{Transfer: statespace.Transfer{Num: []float64{1}, Den: []float64{1, 0, 0}}}, func(t float64) float64 { return t * t / 2 }},
+		"repeated pole": {Config{Transfer: statespace.Transfer{Num: []float64{1}, Den: []float64{1, 2, 1}}}, func(t float64) float64 { return 1 - (1+t)*math.Exp(-t) }},
+		"underdamped":   {Config{Transfer: statespace.Transfer{Num: []float64{5}, Den: []float64{1, 2, 5}}}, func(t float64) float64 { return 1 - math.Exp(-t)*(math.Cos(2*t)+math.Sin(2*t)/2) }},
+		"all-pass":      {Config{Transfer: statespace.Transfer{Num: []float64{-1, 1}, Den: []float64{1, 1}}}, func(t float64) float64 { return 1 - 2*math.Exp(-t) }},
+		"unstable":      {Config{Transfer: statespace.Transfer{Num: []float64{1}, Den: []float64{1, -1}}}, math.Expm1},
 	} {
 		p := stepped(t, c.config)
 		for at := sim.Time(0); at < 6*time.Second; at += 777 * time.Millisecond {
@@ -51,15 +52,15 @@ func TestStepResponses(t *testing.T) {
 
 // An integrator's output is t. Its mean from 3 s to 7 s is 5.
 func TestASensorSeesTheMeanOfAnEarlierWindow(t *testing.T) {
-	p := stepped(t, Config{Num: []float64{1}, Den: []float64{1, 0}})
+	p := stepped(t, Config{Transfer: statespace.Transfer{Num: []float64{1}, Den: []float64{1, 0}}})
 	runUntil(t, p, 9*time.Second)
-	if got := p.outputAt(2*time.Second, 4*time.Second); !(math.Abs(got-5) < 1e-9) {
+	if got := p.measuredAt(2*time.Second, 4*time.Second); !(math.Abs(got-5) < 1e-9) {
 		t.Errorf("the mean is %v, want 5", got)
 	}
 }
 
 func TestADivergingOutputStaysFinite(t *testing.T) {
-	p := stepped(t, Config{Num: []float64{1}, Den: []float64{1, -1000}})
+	p := stepped(t, Config{Transfer: statespace.Transfer{Num: []float64{1}, Den: []float64{1, -1000}}})
 	runUntil(t, p, 10*time.Second)
 	if got := p.Peek(); got != Bound {
 		t.Errorf("the output is %v, want %v", got, Bound)

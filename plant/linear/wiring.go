@@ -22,7 +22,10 @@ const SensorName = "output"
 type Wiring struct {
 	plant         *Plant
 	config        sensor.Config
+	probe         Probe
 	delays, noise *rand.Rand
+	// filter is nil if a controller reads the latest sample.
+	filter filter
 
 	latest   sample
 	inFlight sim.FIFO[sample]
@@ -37,12 +40,12 @@ type sample struct {
 }
 
 // Wire gives a plant its sensor. A sensor with no period must have a fixed delay.
-func Wire(p *Plant, config sensor.Config) *Wiring {
-	k := p.kernel
-	w := &Wiring{plant: p, config: config, delays: k.Stream("sensor/output/delay"), noise: k.Stream("sensor/output/noise")}
-	p.memory = config.Window
+func Wire(p *Plant, o *Options) *Wiring {
+	k, config := p.kernel, o.Output
+	w := &Wiring{plant: p, config: config, probe: o.Probe, filter: o.newFilter(p), delays: k.Stream("sensor/output/delay"), noise: k.Stream("sensor/output/noise")}
+	p.past.Length = config.Window
 	if config.Period == 0 {
-		p.memory += config.Delay.Min
+		p.past.Length += config.Delay.Min
 		return w
 	}
 	k.Every(config.Period, func() {
@@ -70,8 +73,11 @@ func (w *Wiring) Outage() record.Hold {
 }
 
 func (w *Wiring) measure(ago time.Duration) float64 {
-	value := w.plant.outputAt(ago, w.config.Window)
-	if w.config.Noise > 0 {
+	if w.probe.Unplugged {
+		return 0
+	}
+	value := w.plant.measuredAt(ago, w.config.Window)
+	if w.config.Noise > 0 && !w.probe.Noiseless {
 		value += float64(distuv.Normal{Sigma: w.config.Noise, Src: w.noise}.Rand())
 	}
 	return value
@@ -83,6 +89,9 @@ func (w *Wiring) collect() {
 		number := w.latest.number + 1
 		w.latest = w.inFlight.Pop()
 		w.latest.number = number
+		if w.filter != nil {
+			w.filter.receive(w.latest)
+		}
 	}
 }
 
@@ -95,17 +104,27 @@ func (w *Wiring) Sense(ctx *client.Context) (api.Measurement, error) {
 		w.collect()
 		p.Show()
 	}
-	ctx.Gauged(SensorName, "output", "", w.latest.value, p.Output, now-w.latest.taken)
 	p.Seen = w.latest.value
+	if w.filter != nil {
+		p.Seen = bounded(w.filter.estimate(), p.Output)
+	}
+	ctx.Gauged(SensorName, "output", "", p.Seen, p.Output, now-w.latest.taken)
 	p.follower()
 	return api.Measurement{Target: p.Target, Value: p.Seen, Control: p.Control, Sample: w.latest.number}, nil
 }
 
 // Drive moves the actuator, and takes no time.
 func (w *Wiring) Drive(_ *client.Context, control float64) error {
-	w.plant.drive(w.Reach().Clamp(control))
+	control = w.Reach().Clamp(control)
+	if w.filter != nil && control != w.plant.Control {
+		w.filter.drive(control)
+	}
+	w.plant.drive(control)
 	return nil
 }
+
+// Load returns the control that would cancel the disturbance.
+func (w *Wiring) Load() float64 { return -w.plant.disturbance }
 
 // Reach returns the actuator's limits.
 func (w *Wiring) Reach() api.Limits {

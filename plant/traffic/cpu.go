@@ -73,6 +73,11 @@ func (m *pipeline) Read(cluster kube.Key) (api.Usage, error) {
 	return usage, err
 }
 
+func (m *pipeline) Demand(cluster kube.Key) float64 {
+	t := m.byCluster[cluster]
+	return t.Rate / t.Config.Capacity
+}
+
 func (m *pipeline) ReportUsage(ctx *client.Context, sample api.Usage, millicores int64, pods int) {
 	if pods > 0 {
 		mean := float64(millicores) / float64(pods*api.Request)

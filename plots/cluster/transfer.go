@@ -126,9 +126,9 @@ func (d *blockDiagram) drawController(m *moment) {
 		rows = []string{condition.State}
 	} else if n > 0 && d.decisions[n-1].DecisionTerms != nil {
 		terms := d.decisions[n-1].DecisionTerms
-		for i, term := range []float64{terms.P, terms.I, terms.D} {
+		for i, term := range []float64{terms.P, terms.I, terms.D, terms.Forward} {
 			if term != 0 {
-				rows = append(rows, "PID"[i:i+1]+" = "+number(term))
+				rows = append(rows, []string{"P", "I", "D", "FF"}[i]+" = "+number(term))
 			}
 		}
 		if d.decisions[n-1].Reason == record.Saturated {

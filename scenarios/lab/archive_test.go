@@ -89,6 +89,14 @@ func TestARestoreThatCannotReachItsTargetLeavesTheDataAlone(t *testing.T) {
 	}
 }
 
+func TestARestoreToATimeWithinAnOutageWaitsForTheNextCommit(t *testing.T) {
+	r := run(t, `{duration: 30m, controllers: [operator], cluster: {replicas: 3, synchronous: 1, storage: 50Gi, archive: {timeout: 1m}}, timeline: [
+		{at: 4m, killPostgres: {target: primary, for: 1s}}, {when: {verb: write, kind: Postgres}, crashController: {for: 6m}}, {at: 10m, restore: {to: 7m}}]}`)
+	if l := &r.Lanes[0]; l.Violations != nil || metric(r, "downtime") < 360 {
+		t.Errorf("downtime is %g, with the violations %v", metric(r, "downtime"), l.Violations)
+	}
+}
+
 func TestAFailoverDoesNotUndoARestore(t *testing.T) {
 	for at := 1; at < 60; at += 2 {
 		r := run(t, archived+fmt.Sprintf(`timeline: [{at: 15m, restore: {to: 12m}}, {at: 15m%ds, failNode: {target: primary, for: 1m}}]}`, at), "cluster.replicas=3", "cluster.synchronous=1")

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/sim/analysis"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -22,6 +23,8 @@ type Sweeper struct {
 	// Shard, if set before Check, says which points are run, each with all its seeds.
 	// Every point is still checked, so that all shards refuse a grid or none does.
 	Shard Shard
+	// Analyze, if set, is applied once to each lane at each point. It must be set if a metric is a margin.
+	Analyze Analyzer
 
 	grid   *spec.Grid
 	points []point
@@ -35,6 +38,9 @@ type Sweeper struct {
 	// lane that have ended. They may be read at any time.
 	Checked, Ran atomic.Int64
 }
+
+// Analyzer measures how near a lane is to oscillating.
+type Analyzer func(*spec.Scenario, *spec.Lane) analysis.Finding
 
 // point is the state of one point of the grid, from when it is checked until its row is complete.
 type point struct {
@@ -168,6 +174,9 @@ func (s *Sweeper) runOne(i, n int) error {
 	seeded.Seed += uint64(n / len(p.lanes))
 	var lane record.Lane
 	newWorld(&seeded, &seeded.Lanes[n%len(p.lanes)], &lane).run()
+	if s.Analyze != nil && n < len(p.lanes) {
+		t.findings[n] = s.Analyze(&seeded, &seeded.Lanes[n])
+	}
 
 	p.mu.Lock()
 	defer p.mu.Unlock()

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/sim/analysis"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -14,8 +15,11 @@ import (
 // which they end changes nothing, down to the last bit of a mean.
 type tally struct {
 	scenario *spec.Scenario
-	// places holds the index of each of the sweep's metrics in a lane's values.
+	metrics  []record.Metric
+	// places holds the index of each of the sweep's metrics in a lane's values, or -1 for a margin.
 	places []int
+	// findings has each lane's margins, which are measured with the first seed.
+	findings []analysis.Finding
 	// outcomes are by seed, and then by lane.
 	outcomes []outcome
 	left     int
@@ -23,14 +27,15 @@ type tally struct {
 
 // outcome is all that is kept of a run. Its values are nil until it has ended.
 type outcome struct {
-	values  []float64
-	broken  []string
-	stopped string
-	end     record.Time
+	values   []float64
+	broken   []string
+	stopped  string
+	end      record.Time
+	diverged bool
 }
 
 func newTally(s *spec.Scenario, metrics []record.Metric, seeds int) *tally {
-	t := &tally{scenario: s, outcomes: make([]outcome, seeds*len(s.Lanes)), left: seeds * len(s.Lanes)}
+	t := &tally{scenario: s, metrics: metrics, findings: make([]analysis.Finding, len(s.Lanes)), outcomes: make([]outcome, seeds*len(s.Lanes)), left: seeds * len(s.Lanes)}
 	for _, m := range metrics {
 		t.places = append(t.places, slices.IndexFunc(s.Metrics(), func(own record.Metric) bool { return own.Name == m.Name }))
 	}
@@ -40,9 +45,11 @@ func newTally(s *spec.Scenario, metrics []record.Metric, seeds int) *tally {
 func (t *tally) add(slot int, lane *record.Lane) {
 	values := make([]float64, len(t.places))
 	for i, place := range t.places {
-		values[i] = float64(lane.Values[place])
+		if place >= 0 {
+			values[i] = float64(lane.Values[place])
+		}
 	}
-	t.outcomes[slot] = outcome{values, lane.Broken(), lane.Stopped, lane.End}
+	t.outcomes[slot] = outcome{values, lane.Broken(), lane.Stopped, lane.End, lane.Motion != nil && lane.Motion.Unstable()}
 	t.left--
 }
 
@@ -58,20 +65,28 @@ func (t *tally) row(seeds int) record.Row {
 	for i := range row {
 		c := &row[i]
 		c.Lane, c.Type, c.Spreads = lanes[i].Name, lanes[i].Type, make([]record.Spread, len(t.places))
-		for metric := range t.places {
+		finding := &t.findings[i]
+		for metric, place := range t.places {
 			for n := range sample {
 				sample[n] = t.outcomes[n*len(lanes)+i].values[metric]
+				if place < 0 {
+					sample[n], _ = analysis.MeasureNamed(t.metrics[metric].Name).Of(finding)
+				}
 			}
 			c.Spreads[metric] = spread(sample, t.scenario.Seed)
 		}
 		for n := range seeds {
 			t.outcomes[n*len(lanes)+i].countIn(c, t.scenario.Seed+uint64(n))
 		}
+		if finding.Spectrum != nil {
+			c.Unstable = !finding.Stable
+		}
 	}
 	return row
 }
 
 func (o *outcome) countIn(c *record.Cell, seed uint64) {
+	c.Unstable = c.Unstable || o.diverged
 	for _, invariant := range o.broken {
 		i := slices.IndexFunc(c.Violations, func(b record.ViolatedRuns) bool { return b.Invariant == invariant })
 		if i < 0 {

@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/scenarios/spec/internal/tree"
+	"github.com/loopsim/loopsim/sim/analysis"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
 )
@@ -15,8 +17,12 @@ func (d *decoder) metrics(s *Scenario, items []string, parameters int) []decl.Me
 	if len(items) == 0 {
 		items = usualMetrics(s, parameters)
 	}
-	names := decl.MetricNames(s.knownMetrics())
-	own := s.Metrics()
+	var margins []decl.Metric
+	for _, m := range analysis.Measures {
+		margins = append(margins, m.Metric)
+	}
+	names := decl.MetricNames(slices.Concat(s.knownMetrics(), margins))
+	own := slices.Concat(s.Metrics(), margins)
 	var metrics []decl.Metric
 	for _, item := range items {
 		at := tree.Place{Flag: "--metric " + item}
@@ -27,7 +33,9 @@ func (d *decoder) metrics(s *Scenario, items []string, parameters int) []decl.Me
 				d.fail(at, name+" is a signal, not a single number", fmt.Sprintf("use %[1]s.peak, %[1]s.mean or %[1]s.final", name))
 			case i < 0:
 				d.fail(at, fmt.Sprintf("unknown metric %q", name), metricHint(name, names))
-			case d.has(at, s, names[i]):
+			case analysis.MeasureNamed(names[i]) != nil && !s.Has(api.LinearPart) && !s.Has(api.ScalingPart):
+				d.fail(at, "no lane has a controller with a gain, so there are no margins", "use a linear plant, or traffic and a pid")
+			case analysis.MeasureNamed(names[i]) != nil || d.has(at, s, names[i]):
 				if m := own[slices.IndexFunc(own, func(m decl.Metric) bool { return m.Name == names[i] })]; !slices.Contains(metrics, m) {
 					metrics = append(metrics, m)
 				}

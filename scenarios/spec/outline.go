@@ -10,6 +10,7 @@ import (
 	"github.com/loopsim/loopsim/scenarios/internal/catalog"
 	"github.com/loopsim/loopsim/scenarios/internal/monitor"
 	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/analysis"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
 )
@@ -98,6 +99,9 @@ func Results() []Topic {
 	metrics.Topics = append(metrics.Topics, Topic{Name: record.AlertPrefix + "NAME", Doc: monitor.MetricDoc, Unit: string(decl.Seconds)})
 	for _, c := range catalog.Everything().Counters() {
 		metrics.Topics = append(metrics.Topics, Topic{Name: c.Name, Doc: c.Doc})
+	}
+	for _, m := range analysis.Measures {
+		metrics.Topics = append(metrics.Topics, Topic{Name: m.Name, Doc: m.Doc + " Only analyze, tune and sweep measure it.", Unit: string(m.Unit)})
 	}
 	invariants := Topic{Name: "invariants", Doc: "What should hold in every run. They are always checked and reported. A scenario adds its own under the key invariants."}
 	for _, inv := range catalog.Invariants() {

@@ -2,6 +2,7 @@ package study
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/loopsim/loopsim/controllers/classic"
@@ -11,22 +12,53 @@ import (
 	"github.com/loopsim/loopsim/scenarios/lab"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim/analysis"
+	"github.com/loopsim/loopsim/sim/decl"
 )
 
 // Analyze finds how near each lane of a scenario is to oscillating.
 func Analyze(s *spec.Scenario) *analysis.Study {
 	study := &analysis.Study{Name: s.Name, Title: s.Title, Seed: s.Seed, Changes: s.Changes, Lanes: make([]analysis.Finding, len(s.Lanes))}
-	lab.InParallel(context.Background(), len(s.Lanes), func(i int) {
-		lane := &s.Lanes[i]
-		f := analysis.Finding{Name: lane.Name, Type: lane.Type, Position: lane.Position}
-		if x := newExperiment(s, lane); x.pid() != nil {
-			analyzeLinear(x, &f)
-		} else {
-			analyzeNonLinear(x, &f)
-		}
-		study.Lanes[i] = f
-	})
+	lab.InParallel(context.Background(), len(s.Lanes), func(i int) { study.Lanes[i] = analyzeLane(s, &s.Lanes[i]) })
 	return study
+}
+
+func analyzeLane(s *spec.Scenario, lane *spec.Lane) analysis.Finding {
+	f := analysis.Finding{Name: lane.Name, Type: lane.Type, Position: lane.Position}
+	x := newExperiment(s, lane)
+	if x.mayBeLinear() {
+		analyzeLinear(x, &f)
+	} else {
+		analyzeNonLinear(x, &f)
+	}
+	if s.Has(api.LinearPart) && x.linear().InStateSpace() {
+		addStructure(x.linear(), &f)
+	}
+	return f
+}
+
+// mayBeLinear reports whether the lane is of a kind whose margins are measured.
+func (x *experiment) mayBeLinear() bool {
+	return x.pid() != nil || x.scenario.Has(api.LinearPart) && x.regulator().Design.Loop().Script != ""
+}
+
+// ForSweep returns how a sweep should analyze each lane, or nil if it need not. A run can end before an instability
+// shows, so a map of a linear plant gets Nyquist's verdict even if no margin is asked for.
+func ForSweep(g *spec.Grid) lab.Analyzer {
+	if slices.ContainsFunc(g.Metrics, func(m decl.Metric) bool { return analysis.MeasureNamed(m.Name) != nil }) {
+		return analyzeLane
+	}
+	if len(g.Parameters) < 2 || !g.First.Has(api.LinearPart) {
+		return nil
+	}
+	return func(s *spec.Scenario, lane *spec.Lane) (f analysis.Finding) {
+		if x := newExperiment(s, lane); x.mayBeLinear() {
+			if response, err := measure(x); err == nil {
+				f.Spectrum = response.Spectrum()
+				f.Stable = f.Spectrum.Stable(1, 0)
+			}
+		}
+		return f
+	}
 }
 
 func analyzeLinear(x experiment, f *analysis.Finding) {
@@ -44,8 +76,7 @@ func analyzeLinear(x experiment, f *analysis.Finding) {
 	}
 	// The measurement removed the limits and the deadband. They may cause a limit cycle, or bound
 	// an oscillation that would otherwise grow.
-	d := x.pid()
-	if x.scenario.Has(api.LinearPart) && d.Limits == api.Unlimited && x.transferFunction().Limits == api.Unlimited && d.Deadband == 0 {
+	if d := x.pid(); d != nil && x.scenario.Has(api.LinearPart) && d.Limits == api.Unlimited && x.linear().Limits == api.Unlimited && d.Deadband == 0 {
 		return
 	}
 	if m := leftAlone(x.withoutNoise()); m.Behaviour == analysis.Cycling && (m.Regular || !f.Stable || !x.scenario.Has(api.LinearPart)) {
@@ -64,8 +95,8 @@ func analyzeNonLinear(x experiment, f *analysis.Finding) {
 		return
 	}
 	because := "too non-linear for margins"
-	if design.Loop().Script != "" { // a script may be linear, but that cannot be assumed
-		because = "a script's margins are not measured"
+	if design.Loop().Script != "" {
+		because = "a script's margins are measured only on a linear plant"
 	}
 	analyzeByRunning(x, f, because)
 	if _, isOnOff := design.(*classic.OnOff); x.lane.Steers && !isOnOff && f.Stable {

@@ -175,7 +175,7 @@ func TestVerdicts(t *testing.T) {
 	for _, c := range []struct{ plant, options, want string }{
 		{"num: [1], den: [1, 0]", "kp: 0.1, period: 10ms", "stable; 15.7s more delay would make it oscillate"}, // π/2 ÷ 0.1
 		{"num: [1], den: [1, 0], delay: 20s", "kp: 0.1, period: 10ms", "unstable; it would settle with under 0.785 times the gain, or 4.3s less delay"},
-		{"num: [1], den: [1, -1]", "kp: 0.5", "over 2 times the gain"},
+		{"num: [1], den: [1, -1]", "kp: 0.5", "between 2 and 4.33 times the gain"},
 		{"num: [1], den: [1, 1]", "ki: -1", "check the signs"},
 		{"num: [1], den: [1, 1]", "kp: 0", "stable, at any gain and any delay"},
 		{"num: [1], den: [1, 0, 1]", "kp: 0.1", "unstable at any higher or lower gain"},

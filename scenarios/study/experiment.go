@@ -47,8 +47,9 @@ func (x *experiment) regulator() *spec.Controller {
 
 func isAutoscaler(c *spec.Controller) bool { return c.Design.Role().Aim != nil }
 
-func (x *experiment) transferFunction() *linear.Config {
-	return &plant.OptionsOf[linear.Options](&x.lane.Plant).Config
+// linear returns the options of the linear plant. Changes to them affect only this experiment.
+func (x *experiment) linear() *linear.Options {
+	return plant.EditOptions[linear.Options](&x.lane.Plant)
 }
 
 // pid returns the lane's PID controller, or nil.
@@ -68,13 +69,17 @@ func (x experiment) with(d controllers.Design) experiment {
 // affect only this experiment.
 func (x *experiment) sensor() *sensor.Config {
 	if x.scenario.Has(api.LinearPart) {
-		return &plant.EditOptions[linear.Options](&x.lane.Plant).Output
+		return &x.linear().Output
 	}
 	return &plant.EditOptions[traffic.Options](&x.lane.Plant).CPU
 }
 
-// withoutNoise removes the noise from the sensors.
+// withoutNoise removes the noise from the sensors and the plant.
 func (x experiment) withoutNoise() experiment {
+	if x.scenario.Has(api.LinearPart) {
+		x.linear().Noiseless = true
+		return x
+	}
 	x.sensor().Noise, plant.EditOptions[pods.Options](&x.lane.Plant).Ready.Noise = 0, 0
 	return x
 }
@@ -94,16 +99,28 @@ func mean(d sim.Delay) time.Duration {
 	return time.Duration(min(float64(d.Median)*math.Exp(sigma*sigma/2), float64(sim.MaxDuration)))
 }
 
-// withOpenLoop removes all disturbances and limits, and inserts a tap between the controller
-// and its process.
+// withOpenLoop inserts a tap between the PID controller and its process, in a run that is [experiment.undisturbed].
 func (x experiment) withOpenLoop(tap func(api.Process) api.Process, length time.Duration) experiment {
 	d := *x.pid()
-	d.Tap, d.Limits, d.Deadband = tap, api.Unlimited, 0
-	x = x.with(&d).withoutNoise()
-	plant.EditOptions[linear.Options](&x.lane.Plant).Limits = api.Unlimited
+	d.Tap, d.Limits, d.Deadband, d.FeedForward = tap, api.Unlimited, 0, classic.FeedForward{}
+	return x.with(&d).undisturbed(length)
+}
+
+// undisturbed removes the timeline, the noise and the plant's limits, and sets the length of the run.
+func (x experiment) undisturbed(length time.Duration) experiment {
+	x = x.withoutNoise()
+	o := x.linear()
+	o.Limits, o.Initial = api.Unlimited, nil
 	x.scenario.Timeline, x.scenario.Load, x.scenario.MeasureFrom = nil, nil, sim.Never
 	x.scenario.Duration, x.scenario.EventLimit = length, 100*maxTicks
 	return x
+}
+
+// withoutPrediction removes a Smith predictor and a Kalman filter.
+func (x experiment) withoutPrediction() experiment {
+	d := *x.pid()
+	d.Smith, x.linear().Filter.Kalman = classic.SmithModel{}, false
+	return x.with(&d)
 }
 
 func (x experiment) singleLane() *spec.Scenario {

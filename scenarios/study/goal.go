@@ -9,6 +9,7 @@ import (
 	"github.com/loopsim/loopsim/plant/linear"
 	"github.com/loopsim/loopsim/plant/traffic"
 	"github.com/loopsim/loopsim/scenarios/lab"
+	"github.com/loopsim/loopsim/sim/analysis"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
 )
@@ -21,11 +22,16 @@ type Goal struct {
 	// MaxOvershoot is in percent, and may be +Inf. If it is nil, it defaults to 10 in a scenario
 	// with a step in the setpoint, and to +Inf in any other.
 	MaxOvershoot *float64
+	// MaxSensitivity bounds the sensitivity peak. If it is 0, it defaults to [analysis.MaxSensitivity].
+	MaxSensitivity float64
 	// Overshoot and Error are the names of this plant's metrics for overshoot and error.
 	Overshoot, Error string
 }
 
 const defaultOvershoot = 10.0
+
+// sensitivityLimit is just under the bound, so that an acceptable peak is not printed as the bound itself.
+func (g Goal) sensitivityLimit() float64 { return g.MaxSensitivity - min(0.01, (g.MaxSensitivity-1)/2) }
 
 // resolve checks a goal against a lane, and fills in its defaults.
 func (g Goal) resolve(x experiment) (Goal, error) {
@@ -40,7 +46,7 @@ func (g Goal) resolve(x experiment) (Goal, error) {
 		hint := decl.SuggestOr(g.Metric, names, "`loopsim explain metrics` lists them")
 		return g, fmt.Errorf("--metric: this plant has no metric %q: %s", g.Metric, hint)
 	}
-	g.Metric = names[i]
+	g.Metric, g.MaxSensitivity = names[i], cmp.Or(g.MaxSensitivity, analysis.MaxSensitivity)
 
 	lane := &r.Lanes[0]
 	wanted := r.Series(lane, setpoint)

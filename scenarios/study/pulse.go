@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/cmplx"
+	"slices"
 	"time"
 
 	"gonum.org/v1/gonum/floats"
@@ -20,12 +21,33 @@ const maxTicks = 2_000_000
 
 var errTooLong = fmt.Errorf("its delays span over %d million reconciles, which is too many to measure: lengthen its period", maxTicks/1_000_000)
 
-// measure returns the response of a lane with a PID controller.
+var (
+	errTwoRates      = errors.New("it predicts between samples, so the loop changes from one reconcile to the next: give the sensor the controller's period")
+	errPredictedPods = errors.New("a Pod takes longer to start than to stop, which makes a Smith predictor on Pods too non-linear")
+)
+
+// measure returns the response of a lane with a PID controller, or with a script on a linear plant.
 func measure(x experiment) (*analysis.Response, error) {
-	if x.scenario.Has(api.LinearPart) {
-		return measureByPulse(x.withDelay(0))
+	d := x.pid()
+	switch {
+	case d == nil:
+		return measureScript(x)
+	case x.scenario.Has(api.LinearPart):
+		return measureByPulse(x, controlLaw{poles: d.Poles()})
+	case d.Smith.Delay > 0:
+		return nil, errPredictedPods
+	default:
+		return measureByStep(x)
 	}
-	return measureByStep(x)
+}
+
+// controlLaw is what a measurement must know of the controller.
+type controlLaw struct {
+	poles []complex128
+	// memory is how long a pulse can echo in the controller, before only the modes of its poles are left.
+	memory time.Duration
+	// wrap, if set, changes the control on its way to the process.
+	wrap func(api.Process) api.Process
 }
 
 // pulseTap opens a loop at the measurement. It shows the controller an error for one sample
@@ -58,27 +80,79 @@ func (p *pulseTap) Sense(ctx *client.Context) (api.Measurement, error) {
 }
 
 // measureByPulse measures the loop around a linear plant.
-func measureByPulse(x experiment) (*analysis.Response, error) {
-	d, sensor, plant := x.pid(), *x.sensor(), x.transferFunction()
-	period, poles := max(d.Period, sensor.Period), append(plant.Poles(), d.Poles()...)
-	delays := plant.Delay + sensor.Delay.Min + sensor.Window + sensor.Period + d.Period
+//
+// A predictor or a Kalman filter answers the controller's own moves, so the pulse also comes back without passing through
+// the plant. That inner loop is measured by itself, with the plant unplugged. The margins are then those of the real
+// plant: how wrong the model may be.
+func measureByPulse(x experiment, law controlLaw) (*analysis.Response, error) {
+	x = x.withDelay(0)
+	d, o := x.pid(), *x.linear()
+	predicts := d.Smith.Delay > 0 || o.Filter.Kalman
+	if predicts && o.Output.Period > d.Period {
+		return nil, errTwoRates
+	}
+	innerPoles := slices.Clone(law.poles)
+	if d.Smith.Delay > 0 {
+		innerPoles = append(innerPoles, d.Smith.Poles()...)
+	}
+	if o.Filter.Kalman {
+		filter, _ := o.Kalman() // it was checked with the scenario
+		innerPoles = append(innerPoles, filter.Poles...)
+	}
+	period, poles := max(d.Period, o.Output.Period), append(o.LoopPoles(), innerPoles...)
+	delays := max(o.Delay+o.Output.Delay.Min+o.Output.Window+o.Filter.Average, d.Smith.Delay) + o.Output.Period + d.Period + law.memory
 	head, each := int(delays/period)+analysis.FastModeSamples+2, int((period+d.Period-1)/d.Period)
-	tail, starts := min(tailLength(poles, period.Seconds()), max(maxTicks/10/each, 4*len(poles))), alignmentCycle(d.Period, sensor.Period)
-	lead := int(sensor.Delay.Min/period) + starts + 3
-	if samples := float64(lead + head + tail); samples*float64(each) > maxTicks || samples*float64(period) > float64(sim.MaxDuration) {
+	tail := min(tailLength(poles, period.Seconds()), max(maxTicks/10/each, 4*len(poles)))
+
+	samples, err := pulse(x, law, head+tail)
+	if err != nil {
+		return nil, err
+	}
+	var inner *analysis.Response
+	if predicts {
+		x.linear().Unplugged = true
+		predicted, err := pulse(x, law, head+tail)
+		if err != nil {
+			return nil, err
+		}
+		inner, err = analysis.NewResponse(period.Seconds(), predicted[:head], predicted[head:], innerPoles)
+		if err != nil {
+			return nil, err
+		}
+		floats.Sub(samples, predicted)
+	}
+	response, err := analysis.NewResponse(period.Seconds(), samples[:head], samples[head:], poles)
+	if err == nil {
+		response.Inner = inner
+	}
+	return response, err
+}
+
+// pulse returns the first n samples of the open loop's response to a pulse.
+func pulse(x experiment, law controlLaw, n int) ([]float64, error) {
+	d, sensor := x.pid(), *x.sensor()
+	period, starts := max(d.Period, sensor.Period), alignmentCycle(d.Period, sensor.Period)
+	length, each := int(sensor.Delay.Min/period)+starts+3+n, (period+d.Period-1)/d.Period
+	if float64(length)*float64(each) > maxTicks || float64(length)*float64(period) > float64(sim.MaxDuration) {
 		return nil, errTooLong
 	}
-	sum := make([]float64, head+tail)
+	mean := make([]float64, n)
 	for start := range starts {
-		p := &pulseTap{bySample: sensor.Period > d.Period, when: int64(start + 2), response: make([]float64, len(sum))}
-		tap := func(process api.Process) api.Process { p.Process = process; return p }
-		stopped := x.withOpenLoop(tap, time.Duration(lead+len(sum))*period).run().Lanes[0].Stopped
+		p := &pulseTap{bySample: sensor.Period > d.Period, when: int64(start + 2), response: make([]float64, n)}
+		tap := func(process api.Process) api.Process {
+			p.Process = process
+			if law.wrap != nil {
+				return law.wrap(p)
+			}
+			return p
+		}
+		stopped := x.withOpenLoop(tap, time.Duration(length)*period).run().Lanes[0].Stopped
 		if stopped != "" {
 			return nil, errors.New("the measurement " + stopped)
 		}
-		floats.AddScaled(sum, 1/float64(starts), p.response)
+		floats.AddScaled(mean, 1/float64(starts), p.response)
 	}
-	return analysis.NewResponse(period.Seconds(), sum[:head], sum[head:], poles)
+	return mean, nil
 }
 
 // tailLength returns a number of samples that is enough to show the slowest mode, but ends

@@ -19,10 +19,6 @@ const (
 	unstable  = 400.0
 )
 
-// sensitivityLimit is just under the bound, so that an acceptable peak is not printed as the
-// bound itself.
-const sensitivityLimit = analysis.MaxSensitivity - 0.01
-
 // sensitivity returns the sensitivity peak of a lane, or +Inf if it is unstable or cannot be measured.
 func sensitivity(x experiment) float64 {
 	response, err := measure(x)
@@ -69,7 +65,7 @@ func (s *searcher) try(g analysis.Gains) float64 {
 		switch peak := sensitivity(x); {
 		case math.IsInf(peak, 1):
 			cost = unstable + max(cost, 0)/4
-		case peak > sensitivityLimit:
+		case peak > s.goal.sensitivityLimit():
 			cost = fragile + math.Log(peak)
 		}
 	}

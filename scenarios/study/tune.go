@@ -50,11 +50,8 @@ type Proposal struct {
 	analysis.Finding
 	// YAML is the lane's text, to paste into a scenario. It is empty for the scenario's own gains.
 	YAML string
-}
-
-// Robust reports whether the gains leave enough margin to be recommended.
-func (p *Proposal) Robust() bool {
-	return p.Spectrum != nil && p.Sensitivity < analysis.MaxSensitivity
+	// Robust means that the gains keep the sensitivity peak under the goal's bound, and so can be recommended.
+	Robust bool
 }
 
 // Skip is a method that does not apply, and why.
@@ -82,6 +79,9 @@ func Tune(s *spec.Scenario, goal Goal) (*Tuning, error) {
 	plant, sign, err := identify(x)
 	if err != nil {
 		return nil, fmt.Errorf("the plant of %s cannot be measured: %w", t.Lane, err)
+	}
+	if _, err := measure(x.withGains(analysis.Gains{Kp: 1})); err != nil {
+		return nil, fmt.Errorf("the margins of %s cannot be measured, because %w", t.Lane, err)
 	}
 	if d := given.pid(); d != nil {
 		t.propose(t.Lane, d.Gains)
@@ -161,7 +161,7 @@ func (x experiment) withGains(g analysis.Gains) experiment {
 // identify returns the frequency response of the loop without its controller. The response is
 // multiplied by sign, so that more control gives more output.
 func identify(x experiment) (plant *analysis.Spectrum, sign float64, err error) {
-	response, err := measure(x.withGains(analysis.Gains{Kp: 1}))
+	response, err := measure(x.withGains(analysis.Gains{Kp: 1}).withoutPrediction())
 	if err != nil {
 		return nil, 0, err
 	}
@@ -185,7 +185,7 @@ func (t *Tuning) applyRules(x experiment, plant *analysis.Spectrum, sign float64
 		t.Skipped = append(t.Skipped, Skip{ZieglerNichols, "no proportional gain takes this plant from stable to oscillating"})
 	}
 	if l, ok := plant.Lags(); ok {
-		t.SIMCDelays = robustSIMC(x, l, sign)
+		t.SIMCDelays = robustSIMC(x, l, sign, t.sensitivityLimit())
 		t.propose(SIMC, rounded(l.SIMC(t.SIMCDelays).Times(sign)))
 		l.Gain *= sign
 		t.Lags = &l
@@ -196,7 +196,7 @@ func (t *Tuning) applyRules(x experiment, plant *analysis.Spectrum, sign float64
 
 // robustSIMC returns the shortest time constant, in dead times, at which SIMC's gains are robust, or 1
 // if none is. The rule's own choice of 1 fails where the derivative's filter is slower than the dead time.
-func robustSIMC(x experiment, l analysis.Lags, sign float64) float64 {
+func robustSIMC(x experiment, l analysis.Lags, sign, sensitivityLimit float64) float64 {
 	for delays := 1.0; delays < 1e6; delays = math.Ceil(1.4 * delays) {
 		if sensitivity(x.withGains(rounded(l.SIMC(delays).Times(sign)))) <= sensitivityLimit {
 			return delays
@@ -248,6 +248,10 @@ func (t *Tuning) compare(x experiment) {
 	}
 	t.Run = lab.Run(&s, record.Brief)
 	for i, f := range Analyze(&s).Lanes {
-		t.Proposals[i].Finding = f
+		p := &t.Proposals[i]
+		p.Finding, p.Robust = f, f.Spectrum != nil && f.Sensitivity < t.MaxSensitivity
+		if p.Stable && p.Spectrum != nil && !p.Robust {
+			p.Verdict = fmt.Sprintf("not robust, with a sensitivity peak of %s; it is %s", record.Number(p.Sensitivity), p.Verdict)
+		}
 	}
 }

@@ -75,11 +75,11 @@ func TestTheSearchKeepsItsBoundAndPastes(t *testing.T) {
 				return float64(v)
 			}
 			best := place(tuning, study.Optimized)
-			if !tuning.Met || !tuning.Proposals[best].Robust() || value(best, tuning.Overshoot) > *tuning.MaxOvershoot || len(tuning.Skipped) != c.skipped {
+			if !tuning.Met || !tuning.Proposals[best].Robust || value(best, tuning.Overshoot) > *tuning.MaxOvershoot || len(tuning.Skipped) != c.skipped {
 				t.Errorf("it overshoots by %v%%, is %s, and skipped %v", value(best, tuning.Overshoot), tuning.Proposals[best].Verdict, tuning.Skipped)
 			}
 			for i, p := range tuning.Proposals {
-				if p.Robust() && value(i, tuning.Overshoot) <= *tuning.MaxOvershoot && 1.02*value(i, tuning.Metric) < value(best, tuning.Metric) {
+				if p.Robust && value(i, tuning.Overshoot) <= *tuning.MaxOvershoot && 1.02*value(i, tuning.Metric) < value(best, tuning.Metric) {
 					t.Errorf("%s beats the search", p.Name)
 				}
 				if p.YAML == "" {
@@ -164,8 +164,8 @@ func TestRecommendedGainsHaveASoundMargin(t *testing.T) {
 			final, _ := tuning.Run.Value(&tuning.Run.Lanes[place(tuning, study.Optimized)], "output.final")
 			near(t, "the output at the end", float64(final), 1, 0.02)
 			for _, p := range tuning.Proposals {
-				sound := p.Robust() && p.Phase > 2*math.Asin(0.25)*180/math.Pi && (p.Gain > 2 || p.Gain < 2.0/3)
-				if !sound && (p.Robust() || p.Name == study.Optimized || p.Name == study.SIMC) {
+				sound := p.Robust && p.Phase > 2*math.Asin(0.25)*180/math.Pi && (p.Gain > 2 || p.Gain < 2.0/3)
+				if !sound && (p.Robust || p.Name == study.Optimized || p.Name == study.SIMC) {
 					t.Errorf("%s has %+v and %+v", p.Name, p.Gains, p.Margins)
 				}
 			}

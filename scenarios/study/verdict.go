@@ -22,9 +22,12 @@ func describeMargins(m analysis.Margins) string {
 	if !m.Stable {
 		return describeRemedies(m)
 	}
-	gain := timesTheGain(m.Gain)
-	if m.Gain < 1 {
-		gain = "a fall to " + gain
+	gain := timesTheGain(m.GainHigh)
+	switch fall := "a fall to " + timesTheGain(m.GainLow); {
+	case m.GainLow > 0 && math.IsInf(m.GainHigh, 1):
+		gain = fall
+	case m.GainLow > 0:
+		gain += ", or " + fall
 	}
 	switch hasGain, hasDelay := !math.IsInf(m.Gain, 1), !math.IsInf(m.Delay, 1); {
 	case hasDelay && hasGain:
@@ -40,10 +43,14 @@ func describeMargins(m analysis.Margins) string {
 
 func describeRemedies(m analysis.Margins) string {
 	var remedies []string
-	if m.Stabilizable && m.Gain < 1 {
-		remedies = append(remedies, "under "+timesTheGain(m.Gain))
-	} else if m.Stabilizable {
-		remedies = append(remedies, "over "+timesTheGain(m.Gain))
+	switch {
+	case !m.Stabilizable:
+	case m.GainLow == 0:
+		remedies = append(remedies, "under "+timesTheGain(m.GainHigh))
+	case math.IsInf(m.GainHigh, 1):
+		remedies = append(remedies, "over "+timesTheGain(m.GainLow))
+	default:
+		remedies = append(remedies, "between "+record.Number(m.GainLow)+" and "+timesTheGain(m.GainHigh))
 	}
 	if m.Delay < 0 {
 		remedies = append(remedies, seconds(-m.Delay)+" less delay")

@@ -12,6 +12,10 @@ type Margins struct {
 	// how far the gain may fall. In an unstable loop that is Stabilizable, it is the
 	// nearest factor that makes the loop stable.
 	Gain float64
+	// The loop is stable with its gain multiplied by anything between GainLow and GainHigh. GainLow is 0 unless the
+	// loop needs some gain to be stable, as it does around an unstable plant. For an unstable loop they are the nearest
+	// such range, and both are +Inf if there is none.
+	GainLow, GainHigh float64
 	// Phase is 180° plus the angle of L where |L| = 1, within ±180°. If there are
 	// several crossings, it is the smallest.
 	Phase float64
@@ -28,7 +32,7 @@ type Margins struct {
 // Margins returns the loop's margins.
 func (s *Spectrum) Margins() Margins {
 	none := math.Inf(1)
-	m := Margins{Stable: s.Stable(1, 0), Gain: none, Phase: none, Delay: none, PhaseCrossover: none, GainCrossover: none}
+	m := Margins{Stable: s.Stable(1, 0), Gain: none, GainLow: none, GainHigh: none, Phase: none, Delay: none, PhaseCrossover: none, GainCrossover: none}
 	m.Sensitivity = s.SensitivityPeak()
 	for _, t := range s.phaseCrossings() {
 		if math.Abs(math.Log(t.Gain)) < math.Abs(math.Log(m.Gain)) {
@@ -48,10 +52,18 @@ func (s *Spectrum) Margins() Margins {
 	if m.Marginal {
 		m.Stable, m.Delay, m.Sensitivity = false, 0, none
 	}
-	if m.Stable || m.Marginal {
+	if m.Stable {
+		m.GainLow, m.GainHigh = s.gainRange(1)
 		return m
 	}
-	if t, found := s.stabilizingCrossing(); found {
+	t, inside, found := s.stabilizingCrossing()
+	if found {
+		m.GainLow, m.GainHigh = s.gainRange(inside)
+	}
+	if m.Marginal {
+		return m
+	}
+	if found {
 		m.Stabilizable, m.Gain, m.PhaseCrossover = true, 1/t.Gain, t.Frequency
 	}
 	removableDelay := s.response.delay() - s.response.Period // a sample is always a period old
@@ -60,6 +72,19 @@ func (s *Spectrum) Margins() Margins {
 		m.Delay = excessDelay
 	}
 	return m
+}
+
+// gainRange returns the nearest factors on the gain, below and above the given one, at which L passes through −1.
+func (s *Spectrum) gainRange(around float64) (low, high float64) {
+	high = math.Inf(1)
+	for _, t := range s.phaseCrossings() {
+		if factor := 1 / t.Gain; factor < around {
+			low = max(low, factor)
+		} else {
+			high = min(high, factor)
+		}
+	}
+	return low, high
 }
 
 // aboveUnity reports whether |L| exceeds 1 at a point, with the loop's gain
@@ -110,6 +135,11 @@ func (s *Spectrum) phaseCrossings() (crossings []FrequencyPoint) {
 // Stable applies Nyquist's criterion to the loop, with its gain multiplied by gain
 // and with delay seconds added. L must encircle −1 once for each unstable pole.
 func (s *Spectrum) Stable(gain, delay float64) bool {
+	return s.encirclements(gain, delay) == s.unstablePoles
+}
+
+// encirclements counts how often L goes around −1 anticlockwise.
+func (s *Spectrum) encirclements(gain, delay float64) float64 {
 	edges := s.gainCrossings(gain)
 	if first := s.points[0]; aboveUnity(first, gain) {
 		edges = append([]FrequencyPoint{first}, edges...)
@@ -121,20 +151,18 @@ func (s *Spectrum) Stable(gain, delay float64) bool {
 	for i, t := range edges { // the edges alternately begin and end the parts of the curve outside the unit circle
 		circles += float64(4*(i%2)-2) * turns(t.Phase-t.Frequency*delay*180/math.Pi)
 	}
-	for _, p := range s.response.poles {
-		if s.isUnstable(p) {
-			circles--
-		}
-	}
-	return circles == 0
+	return circles
 }
 
-// stabilizingCrossing returns the phase crossing nearest to −1 past which an unstable loop is stable.
-func (s *Spectrum) stabilizingCrossing() (nearest FrequencyPoint, found bool) {
+// stabilizingCrossing returns the phase crossing nearest to −1 past which an unstable loop is stable, and a factor on
+// the gain that is just past it.
+func (s *Spectrum) stabilizingCrossing() (nearest FrequencyPoint, inside float64, found bool) {
 	for _, t := range s.phaseCrossings() {
-		if (!found || math.Abs(math.Log(t.Gain)) < math.Abs(math.Log(nearest.Gain))) && (s.Stable(1.001/t.Gain, 0) || s.Stable(0.999/t.Gain, 0)) {
-			nearest, found = t, true
+		for _, factor := range []float64{1.001 / t.Gain, 0.999 / t.Gain} {
+			if (!found || math.Abs(math.Log(t.Gain)) < math.Abs(math.Log(nearest.Gain))) && s.Stable(factor, 0) {
+				nearest, inside, found = t, factor, true
+			}
 		}
 	}
-	return nearest, found
+	return nearest, inside, found
 }

@@ -28,6 +28,9 @@ type Response struct {
 	// Rough means that RiseLag is most of the loop's lag, so the margins are only an
 	// estimate.
 	Rough bool
+	// Inner, if set, is the response of a loop within the controller, through a predictor or an
+	// estimator. It stays closed, so the loop around the plant is L/(1 + Inner).
+	Inner *Response
 
 	// The response is leadingZeros zero samples, followed by head and then the tail.
 	leadingZeros int
@@ -131,6 +134,14 @@ func (r *Response) Scaled(gain float64) *Response {
 	return &scaled
 }
 
+// longestEcho returns how many samples apart the first and the last part of the response can be, before its tail.
+func (r *Response) longestEcho() int {
+	if r.Inner != nil {
+		return max(len(r.head), r.Inner.leadingZeros+len(r.Inner.head))
+	}
+	return len(r.head)
+}
+
 // delay returns the pure delay, in seconds, that undelayed leaves out.
 func (r *Response) delay() float64 { return float64(r.leadingZeros)*r.Period + r.RiseLag/2 }
 
@@ -139,6 +150,9 @@ func (r *Response) undelayed(s complex128) complex128 {
 	sum, back := (r.tail(s)+cmplx.Conj(r.tail(cmplx.Conj(s))))/2, cmplx.Exp(-s*complex(r.Period, 0))
 	for _, h := range slices.Backward(r.head) {
 		sum = sum*back + complex(h, 0)
+	}
+	if in := r.Inner; in != nil {
+		sum /= 1 + in.undelayed(s)*cmplx.Exp(-s*complex(in.delay(), 0))
 	}
 	return sum * complex(cropped(math.Abs(imag(s))*r.RiseLag/2), 0)
 }

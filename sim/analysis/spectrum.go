@@ -27,6 +27,8 @@ type Spectrum struct {
 	// points are so close together that the phase changes little between neighbours,
 	// apart from the delay's contribution.
 	points []FrequencyPoint
+	// unstablePoles counts the open loop's poles that are within the contour.
+	unstablePoles float64
 }
 
 // Gains below minGain count as zero, and gains above maxGain as infinite.
@@ -47,8 +49,8 @@ func (r *Response) Spectrum() *Spectrum {
 			grid = append(grid, w)
 		}
 	}
-	for i := 1; i < min(4*len(r.head), 400); i++ { // so could the ripple caused by an echo in the head
-		grid = append(grid, float64(i)*s.Highest()/float64(4*len(r.head)))
+	for i := 1; i < min(4*r.longestEcho(), 400); i++ { // so could the ripple caused by an echo in the head
+		grid = append(grid, float64(i)*s.Highest()/float64(4*r.longestEcho()))
 	}
 	slices.Sort(grid)
 	s.points = []FrequencyPoint{s.near(0, FrequencyPoint{Phase: -90})}
@@ -57,6 +59,14 @@ func (r *Response) Spectrum() *Spectrum {
 	}
 	for _, end := range []*FrequencyPoint{&s.points[0], &s.points[len(s.points)-1]} { // where a sampled loop's L is real
 		end.Phase = 180 * math.Round(end.Phase/180)
+	}
+	for _, p := range r.poles {
+		if s.isUnstable(p) {
+			s.unstablePoles++
+		}
+	}
+	if r.Inner != nil { // the zeros of 1 + Inner take the place of its poles
+		s.unstablePoles -= r.Inner.Spectrum().encirclements(1, 0)
 	}
 	return s
 }
@@ -141,7 +151,31 @@ func (s *Spectrum) Between(from, to float64) []FrequencyPoint {
 		}
 	}
 	sort.Slice(points, func(i, j int) bool { return points[i].Frequency < points[j].Frequency })
-	return append(points, s.At(to))
+	smooth := points[:1:1]
+	for _, t := range append(points[1:], s.At(to)) {
+		smooth = s.appendSmoothly(smooth, t, 6)
+	}
+	return smooth
+}
+
+// appendSmoothly adds a point to a curve, after as many others as keep the curve from showing corners. A resonance is
+// a large circle in a narrow band of frequencies.
+func (s *Spectrum) appendSmoothly(curve []FrequencyPoint, next FrequencyPoint, halvings int) []FrequencyPoint {
+	last := curve[len(curve)-1]
+	middle := s.At((last.Frequency + next.Frequency) / 2)
+	const tolerance, most = 3e-4, 10_000
+	if halvings == 0 || len(curve) > most || distanceToChord(middle.Point(), last.Point(), next.Point()) <= tolerance*max(middle.Gain, 1) {
+		return append(curve, next)
+	}
+	return s.appendSmoothly(s.appendSmoothly(curve, middle, halvings-1), next, halvings-1)
+}
+
+// distanceToChord returns how far z is from the line through a and b.
+func distanceToChord(z, a, b complex128) float64 {
+	if a == b {
+		return cmplx.Abs(z - a)
+	}
+	return math.Abs(imag((z-a)/(b-a))) * cmplx.Abs(b-a)
 }
 
 // bisect returns the point between a and b at which the result of holds changes.

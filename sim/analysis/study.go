@@ -26,6 +26,29 @@ type Finding struct {
 	// Cycle, if set, is the oscillation that the loop sustains without any
 	// disturbance.
 	Cycle *Motion
+	// Structure is nil unless the plant is given in state space.
+	Structure *Structure
 	// Verdict summarizes the finding in a sentence.
 	Verdict string
+}
+
+// Structure says how many of a plant's states its sensor can reveal, and its actuator can steer.
+type Structure struct {
+	States              int          `json:"states"`
+	Observable          bool         `json:"observable"`
+	Controllable        bool         `json:"controllable"`
+	ObservabilityRank   int          `json:"observabilityRank"`
+	ControllabilityRank int          `json:"controllabilityRank"`
+	Hidden              []HiddenMode `json:"hiddenModes"`
+	// KalmanGain is nil unless the lane has a Kalman filter.
+	KalmanGain []float64 `json:"kalmanGain,omitempty"`
+}
+
+// HiddenMode is a mode of a plant that is hidden from its sensor or from its actuator.
+type HiddenMode struct {
+	// From is "sensor" or "actuator".
+	From string `json:"from"`
+	// Pole is the real and the imaginary part, in rad/s.
+	Pole   [2]float64 `json:"pole"`
+	States []string   `json:"states"`
 }

@@ -21,7 +21,39 @@ const (
 	PerSecond   Unit = "a second"
 	// Share runs from 0 to 1.
 	Share Unit = "share"
+
+	// These are the units of a loop's margins.
+	Factor           Unit = "times"
+	Ratio            Unit = "ratio"
+	Degrees          Unit = "degrees"
+	AngularFrequency Unit = "rad/s"
 )
+
+// Suffix returns what follows a number in this unit, if the unit is not time or size.
+func (u Unit) Suffix() string {
+	switch u {
+	case Percent:
+		return "%"
+	case PerSecond:
+		return "/s"
+	case Factor:
+		return "×"
+	case Degrees:
+		return "°"
+	case AngularFrequency:
+		return " rad/s"
+	default:
+		return ""
+	}
+}
+
+// Infinity returns the word for +Inf: a time that never came, or a margin that a loop does not have.
+func (u Unit) Infinity() string {
+	if u == Factor || u == Ratio || u == Degrees || u == AngularFrequency {
+		return "none"
+	}
+	return "never"
+}
 
 // IsCount reports whether a signal in this unit takes only whole values.
 func (u Unit) IsCount() bool {

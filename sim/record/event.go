@@ -68,6 +68,8 @@ type DecisionTerms struct {
 	P     float64 `json:"p,omitempty"`
 	I     float64 `json:"i,omitempty"`
 	D     float64 `json:"d,omitempty"`
+	// Forward is the feed-forward term.
+	Forward float64 `json:"feedForward,omitempty"`
 	// Found is the measurement that the controller used, if it ignores part of a
 	// sample.
 	Found float64 `json:"found,omitempty"`

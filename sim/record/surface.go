@@ -22,7 +22,8 @@ type PointStats struct {
 	Ran, Stopped bool
 	// Mixed means that the seeds did not all give the same value, even if the
 	// percentiles are equal.
-	Mixed bool
+	Mixed    bool
+	Unstable bool
 }
 
 // Surface returns a metric, by its place in Metrics, in one lane.
@@ -31,7 +32,7 @@ func (s *Sweep) Surface(metric int, lane SweptLane) Surface {
 	for point := range spots {
 		if c := s.Cell(point, lane.Name); c != nil {
 			spread := &c.Spreads[metric]
-			spots[point] = PointStats{spread.P5, spread.P50, spread.P95, true, c.Stop != nil, spread.Min != spread.Max}
+			spots[point] = PointStats{spread.P5, spread.P50, spread.P95, true, c.Stop != nil, spread.Min != spread.Max, c.Unstable}
 		}
 	}
 	return Surface{[]SweptLane{lane}, spots}
@@ -66,7 +67,8 @@ func (s Surface) Flat() (v Value, flat bool) {
 		return 0, false
 	}
 	v = s.Points[first].P50
-	return v, !slices.ContainsFunc(s.Points, func(spot PointStats) bool { return spot.Ran && spot != PointStats{P5: v, P50: v, P95: v, Ran: true} })
+	same := PointStats{P5: v, P50: v, P95: v, Ran: true, Unstable: s.Points[first].Unstable}
+	return v, !slices.ContainsFunc(s.Points, func(spot PointStats) bool { return spot.Ran && spot != same })
 }
 
 // Short is [Value.Format] for a narrow cell: from a million up, it has an exponent.

@@ -96,6 +96,8 @@ type Cell struct {
 	Violations []ViolatedRuns
 	// Stop is nil if every run reached the end.
 	Stop *Stop
+	// Unstable is the verdict of Nyquist's criterion if the loop was measured. Otherwise it means that a run diverged.
+	Unstable bool
 }
 
 // Spread is the distribution of a metric over the seeds. Percentiles use the
@@ -155,6 +157,13 @@ func (s *Sweep) Finished() (points int) {
 func (s *Sweep) Stopped() bool {
 	return slices.ContainsFunc(s.Rows, func(row Row) bool {
 		return slices.ContainsFunc(row, func(c Cell) bool { return c.Stop != nil })
+	})
+}
+
+// Unstable reports whether any lane was unstable at any point.
+func (s *Sweep) Unstable() bool {
+	return slices.ContainsFunc(s.Rows, func(row Row) bool {
+		return slices.ContainsFunc(row, func(c Cell) bool { return c.Unstable })
 	})
 }
 

@@ -28,7 +28,7 @@ func (v Value) Format(unit Unit) string {
 	x := float64(v)
 	switch {
 	case v.IsNever():
-		return "never"
+		return unit.Infinity()
 	case unit == decl.Seconds && x < 0:
 		return "-" + (-v).Format(unit)
 	case unit == decl.Seconds:
@@ -51,17 +51,13 @@ func (v Value) Format(unit Unit) string {
 func (v Value) Exact(unit Unit) string {
 	switch {
 	case v.IsNever():
-		return "never"
+		return unit.Infinity()
 	case unit == decl.Seconds:
 		return FromSeconds(float64(v)).Exact()
 	case unit == decl.Bytes:
 		return decl.FormatSize(float64(v))
-	case unit == decl.Percent:
-		return v.Exact(decl.NoUnit) + "%"
-	case unit == decl.PerSecond:
-		return v.Exact(decl.NoUnit) + "/s"
 	}
-	return strconv.FormatFloat(float64(v)+0, 'f', -1, 64)
+	return strconv.FormatFloat(float64(v)+0, 'f', -1, 64) + unit.Suffix()
 }
 
 // MarshalJSON writes a number, or null for never.

@@ -23,7 +23,8 @@ func newAnalyze() *cobra.Command {
 		Use:   "analyze SCENARIO",
 		Short: "Measure how close each lane is to oscillating",
 		Long: `Measure each lane's gain, phase and delay margins. loopsim opens the simulated
-loop and injects a small signal, so sampling, windows and delays all count.
+loop and injects a small signal, so sampling, windows and delays all count. For a
+plant in state space, it also says whether that is observable and controllable.
 
 A lane that is too non-linear for margins, such as hpa or on-off, is run with no
 disturbance instead, and its limit cycle is reported if it has one.`,

@@ -12,6 +12,7 @@ import (
 	"github.com/loopsim/loopsim/cmd/internal/term"
 	"github.com/loopsim/loopsim/scenarios/lab"
 	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/scenarios/study"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
 )
@@ -37,7 +38,8 @@ where a metric changes. PATH is any path that --set takes. VALUES is a list,
 A,B,C, in which any item may be a range, FROM..TO:STEP.
 
 With --seeds each point is run that many times, and the results are percentiles.
-Without --metric, the metrics are those that the scenario's expect names.
+Without --metric, the metrics are those that the scenario's expect names. The
+margins of `+"`loopsim analyze`"+` are metrics too, and an unstable loop is marked.
 
 With --shard the points are divided among N commands, each point with all its
 seeds. Together, their rows are those of the whole sweep.
@@ -121,7 +123,7 @@ func (c *sweepCommand) sweep(cmd *cobra.Command, grid *spec.Grid) (*record.Sweep
 	ctx, release := interruptible(cmd)
 	defer release()
 	sweeper := lab.NewSweeper(grid)
-	sweeper.Shard = c.shard
+	sweeper.Shard, sweeper.Analyze = c.shard, study.ForSweep(grid)
 
 	stop := term.ShowProgress(cmd.ErrOrStderr(), "Checking", grid.Parameters.Points(), sweeper.Checked.Load)
 	warnings, err := sweeper.Check(ctx)

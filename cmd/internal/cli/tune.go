@@ -30,8 +30,8 @@ func newTune() *cobra.Command {
 		Short: "Find PID gains three ways, and compare them",
 		Long: `Find PID gains for a scenario's plant: by the Ziegler-Nichols rule, by SIMC, and
 by a search that minimizes a metric under a bound on overshoot. The results are
-run side by side. Those with a safe margin (a sensitivity peak under 2) are
-printed as lanes to paste.
+run side by side. Those with a safe margin, which is a sensitivity peak under
+--max-sensitivity, are printed as lanes to paste.
 
 It tunes the first pid lane, and keeps its other options; --only picks another.
 With no pid lane, it replaces an hpa or an on-off lane with one. The exit status
@@ -47,6 +47,7 @@ is 1 if the search finds no gains with such a margin within the bound.`,
 	flags := cmd.Flags()
 	flags.StringVar(&c.goal.Metric, "metric", "", "minimize the metric `M`; by default, the error's integral")
 	flags.Var(&funcFlag{kind: "PERCENT", set: c.setBound}, "max-overshoot", "or off; by default 10%, if there is a step")
+	flags.Var(&funcFlag{kind: "PEAK", set: c.setSensitivity}, "max-sensitivity", "by default 2; a lower bound is more robust")
 	flags.StringVar(&c.plot.path, "plot", "", "draw the responses in `FILE`")
 	addForce(cmd)
 	return cmd
@@ -60,6 +61,15 @@ func (c *tuneCommand) setBound(text string) error {
 		return errors.New("give a percentage of the step, such as 5%, or off")
 	}
 	c.goal.MaxOvershoot = &percent
+	return nil
+}
+
+func (c *tuneCommand) setSensitivity(text string) error {
+	peak, problem := decl.ParseNumber(text)
+	if problem != nil || peak <= 1 || peak > 100 {
+		return errors.New("give a number above 1 and up to 100, such as 1.4")
+	}
+	c.goal.MaxSensitivity = peak
 	return nil
 }
 

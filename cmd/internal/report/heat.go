@@ -68,14 +68,15 @@ func layers(s record.Surface) []layer {
 	}
 }
 
-// shown returns the values in the grids of some surfaces, which share one scale.
+// shown returns the values in the grids of some surfaces, which share one scale. An unstable loop is marked and
+// not shaded, so its huge values do not flatten the rest.
 func shown(surfaces []record.Surface) (values []record.Value) {
 	for _, surface := range surfaces {
 		if _, flat := surface.Flat(); flat {
 			continue
 		}
 		for _, stats := range surface.Points {
-			if stats.Ran {
+			if stats.Ran && !stats.Unstable {
 				values = append(values, stats.P50, stats.P95)
 			}
 		}
@@ -94,7 +95,11 @@ func heatRows(points []record.PointStats, of func(record.PointStats) record.Valu
 		for j, stats := range points[i*len(across.Levels):][:len(across.Levels)] {
 			if v := of(stats); stats.Ran {
 				line.cells[j], ran = marked(v.Short(unit), stats.Stopped), true
-				line.cells[j].text += shade(valueRange, v)
+				if stats.Unstable {
+					line.cells[j] = cell{line.cells[j].text + unstableMark, term.Bad}
+				} else {
+					line.cells[j].text += shade(valueRange, v)
+				}
 			}
 		}
 		if ran {

@@ -14,55 +14,61 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// margin is one of the stability measures of an analysis finding.
-type margin struct {
-	name string
-	of   func(*analysis.Finding) float64
-	// format formats a finite value.
-	format func(float64) string
-}
-
-func suffixed(suffix string) func(float64) string {
-	return func(x float64) string { return record.Number(x) + suffix }
-}
-
 func seconds(x float64) string { return record.Value(min(x, 1e9)).Format(decl.Seconds) }
 
-const delayMargin = "delayMargin"
-
-var margins = []margin{
-	{"gainMargin", func(f *analysis.Finding) float64 { return f.Gain }, suffixed("×")},
-	{"phaseMargin", func(f *analysis.Finding) float64 { return f.Phase }, suffixed("°")},
-	{delayMargin, func(f *analysis.Finding) float64 { return f.Delay }, seconds},
-	{"sensitivityPeak", func(f *analysis.Finding) float64 { return f.Sensitivity }, record.Number},
-	{"gainCrossover", func(f *analysis.Finding) float64 { return f.GainCrossover }, suffixed(" rad/s")},
-	{"phaseCrossover", func(f *analysis.Finding) float64 { return f.PhaseCrossover }, suffixed(" rad/s")},
-}
-
-func (m margin) isIn(f *analysis.Finding) bool {
-	return f.Spectrum != nil || f.Tried && m.name == delayMargin
-}
-
-func marginRows(findings []analysis.Finding, shown []margin) (rows []row) {
-	for _, m := range shown {
-		row, known := row{label: m.name}, false
-		for i := range findings {
-			c := cell{"-", term.Dim}
-			if f := &findings[i]; m.isIn(f) {
-				c, known = (cell{"none", term.Plain}), true
-				if !math.IsInf(m.of(f), 1) {
-					c.text = m.format(m.of(f))
-				} else if slices.IndexFunc(margins, func(x margin) bool { return x.name == m.name }) < 3 {
-					c.text = "infinite"
-				}
-			}
-			row.cells = append(row.cells, c)
+// marginRows returns a row for each measure that some finding has.
+func marginRows(findings []analysis.Finding, frequencies bool) (rows []row) {
+	needsGain := slices.ContainsFunc(findings, func(f analysis.Finding) bool { return f.GainLow > 0 && !math.IsInf(f.GainLow, 1) })
+	for _, m := range analysis.Measures {
+		if m.OfRange && !needsGain || m.Unit == decl.AngularFrequency && !frequencies {
+			continue
 		}
-		if known {
+		row, shown := row{label: m.Name}, false
+		for i := range findings {
+			value, known := m.Of(&findings[i])
+			row.cells, shown = append(row.cells, marginCell(&m, value, known)), shown || known
+		}
+		if shown {
 			rows = append(rows, row)
 		}
 	}
 	return rows
+}
+
+func marginCell(m *analysis.Measure, value float64, known bool) cell {
+	switch {
+	case !known:
+		return cell{"-", term.Dim}
+	case math.IsInf(value, 1) && m.Unbounded:
+		return cell{text: "infinite"}
+	case m.Unit.IsTime():
+		return cell{text: seconds(value)}
+	default:
+		return cell{text: record.Value(value).Format(m.Unit)}
+	}
+}
+
+// structureRows returns the rows that say whether each plant in state space is observable and controllable.
+func structureRows(findings []analysis.Finding) []row {
+	if !slices.ContainsFunc(findings, func(f analysis.Finding) bool { return f.Structure != nil }) {
+		return nil
+	}
+	rows := []row{{label: "observable"}, {label: "controllable"}}
+	for _, f := range findings {
+		cells := []cell{{"-", term.Dim}, {"-", term.Dim}}
+		if s := f.Structure; s != nil {
+			cells = []cell{rankCell(s.ObservabilityRank, s.States), rankCell(s.ControllabilityRank, s.States)}
+		}
+		rows[0].cells, rows[1].cells = append(rows[0].cells, cells[0]), append(rows[1].cells, cells[1])
+	}
+	return rows
+}
+
+func rankCell(rank, states int) cell {
+	if rank == states {
+		return cell{text: "yes"}
+	}
+	return cell{fmt.Sprintf("no: %d of %d", rank, states), term.Warn}
 }
 
 func namesOf(findings []analysis.Finding) (names []string) {
@@ -72,11 +78,13 @@ func namesOf(findings []analysis.Finding) (names []string) {
 	return names
 }
 
-func verdicts(p *term.Page, findings []analysis.Finding) {
-	p.Line()
-	for _, f := range findings {
-		p.Hang(mark(p, !f.Stable)+" ", 2, term.Plain, f.Name+": "+f.Verdict+".")
+// printVerdict prints a finding's sentence. A stable loop with too little margin is degraded.
+func printVerdict(p *term.Page, f *analysis.Finding, robust bool) {
+	sign := mark(p, !f.Stable)
+	if f.Stable && !robust {
+		sign = Mark(p, record.Degraded)
 	}
+	p.Hang(sign+" ", 2, term.Plain, f.Name+": "+f.Verdict+".")
 }
 
 // Study prints each lane's margins for a person.
@@ -86,10 +94,13 @@ func Study(p *term.Page, s *analysis.Study) {
 		facts += " of " + s.Name
 	}
 	heading(p, cmp.Or(s.Title, s.Name), s.Changes, facts)
-	if rows := marginRows(s.Lanes, margins); rows != nil {
+	if rows := append(marginRows(s.Lanes, true), structureRows(s.Lanes)...); rows != nil {
 		table(p, "", namesOf(s.Lanes), rows)
 	}
-	verdicts(p, s.Lanes)
+	p.Line()
+	for i := range s.Lanes {
+		printVerdict(p, &s.Lanes[i], true)
+	}
 }
 
 // finding holds the fields that analysis adds to a lane's JSON result.
@@ -98,6 +109,7 @@ type finding struct {
 	Stable     bool        `json:"stable"`
 	LimitCycle *limitCycle `json:"limitCycle,omitempty"`
 	Summary    string      `json:"summary"`
+	*analysis.Structure
 }
 
 type limitCycle struct {
@@ -106,22 +118,16 @@ type limitCycle struct {
 	Period float64 `json:"period"`
 }
 
-// roundSignificant rounds to six significant figures. Further digits of a measurement are noise.
-func roundSignificant(x float64) float64 {
-	_, _ = fmt.Sscan(fmt.Sprintf("%.6g", x), &x) // what was just formatted parses
-	return x
-}
-
 // addFinding adds a finding's margins to a lane's metrics, and returns the finding's other fields.
 func addFinding(lane *laneResult, f *analysis.Finding) finding {
-	for _, m := range margins {
-		if m.isIn(f) {
-			lane.Metrics[m.name] = record.Value(roundSignificant(m.of(f)))
+	for _, m := range analysis.Measures {
+		if value, known := m.Of(f); known {
+			lane.Metrics[m.Name] = record.Value(value)
 		}
 	}
-	out := finding{Linear: f.Spectrum != nil && !f.Rough, Stable: f.Stable, Summary: f.Verdict}
+	out := finding{Linear: f.Spectrum != nil && !f.Rough, Stable: f.Stable, Summary: f.Verdict, Structure: f.Structure}
 	if c := f.Cycle; c != nil {
-		out.LimitCycle = &limitCycle{roundSignificant(c.Low), roundSignificant(c.High), roundSignificant(c.Period)}
+		out.LimitCycle = &limitCycle{analysis.RoundSignificant(c.Low), analysis.RoundSignificant(c.High), analysis.RoundSignificant(c.Period)}
 	}
 	return out
 }

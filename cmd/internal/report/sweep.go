@@ -11,8 +11,12 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// stopMark follows a value that includes a run which was stopped.
-const stopMark = "!"
+const (
+	// stopMark follows a value that includes a run which was stopped.
+	stopMark = "!"
+	// unstableMark follows the value of an unstable loop.
+	unstableMark = "//"
+)
 
 // SweepPage prints a sweep for a person: each metric over the seeds alone, down
 // one parameter, or as a shaded grid of the last two.
@@ -50,6 +54,10 @@ func SweepPage(p *term.Page, s *record.Sweep) {
 	if s.Seeds > 1 && s.Shard == "" && !seedsMatter(s) {
 		p.Line()
 		p.Para(0, term.Dim, "Every seed gave the same result. To add randomness, give a sensor noise, or give a delay a distribution such as {median: 5ms, p99: 200ms}.")
+	}
+	if s.Unstable() && len(s.Parameters) > 0 {
+		p.Line()
+		p.Para(0, term.Dim, unstableMark+" marks an unstable loop.")
 	}
 	if s.Stopped() {
 		p.Line()
@@ -119,6 +127,9 @@ func bandCells(points []record.PointStats, unit record.Unit) []cell {
 	tails, widest := make([]string, len(points)), 0
 	for i, stats := range points {
 		tails[i] = marked("", stats.Stopped).text
+		if stats.Unstable {
+			tails[i] += " " + unstableMark
+		}
 		if low, high := stats.P5.Format(unit), stats.P95.Format(unit); low != high {
 			tails[i] += " (" + low + " to " + high + ")"
 		}

@@ -41,6 +41,7 @@ type cellResult struct {
 	Metrics    map[string]record.Spread `json:"metrics"`
 	Violations []record.ViolatedRuns    `json:"violations"`
 	Stopped    *record.Stop             `json:"stopped,omitempty"`
+	Unstable   bool                     `json:"unstable,omitempty"`
 }
 
 // level is a parameter's value in JSON and CSV: a number in the units of the results, or else its text.
@@ -86,7 +87,7 @@ func newPointResult(s *record.Sweep, point int) pointResult {
 		out.Values[s.Parameters[i].Path] = level(l)
 	}
 	for _, c := range s.Rows[point] {
-		cell := cellResult{c.Lane, c.Type, map[string]record.Spread{}, append([]record.ViolatedRuns{}, c.Violations...), c.Stop}
+		cell := cellResult{c.Lane, c.Type, map[string]record.Spread{}, append([]record.ViolatedRuns{}, c.Violations...), c.Stop, c.Unstable}
 		for i, m := range s.Metrics {
 			cell.Metrics[m.Name] = c.Spreads[i]
 		}

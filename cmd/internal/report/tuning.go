@@ -28,14 +28,17 @@ func Tuning(p *term.Page, t *study.Tuning) {
 			rows[i].cells = append(rows[i].cells, cell{text: record.Number(gain)})
 		}
 	}
-	table(p, "", namesOf(findings), slices.Concat(rows, tuningRows(t), marginRows(findings, margins[:4])))
-	verdicts(p, findings)
+	table(p, "", namesOf(findings), slices.Concat(rows, tuningRows(t), marginRows(findings, false)))
+	p.Line()
+	for i := range t.Proposals {
+		printVerdict(p, &findings[i], t.Proposals[i].Robust)
+	}
 
 	p.Heading("Methods")
 	for _, line := range methods(t) {
 		p.Hang("  ", 2, term.Plain, line)
 	}
-	offered := slices.DeleteFunc(slices.Clone(t.Proposals), func(p study.Proposal) bool { return p.YAML == "" || !p.Robust() })
+	offered := slices.DeleteFunc(slices.Clone(t.Proposals), func(p study.Proposal) bool { return p.YAML == "" || !p.Robust })
 	if len(offered) > 0 {
 		p.Heading("Lanes to paste, under controllers:")
 	}
@@ -97,14 +100,14 @@ func methods(t *study.Tuning) (lines []string) {
 	if math.IsInf(*t.MaxOvershoot, 1) {
 		bound = "no bound on overshoot"
 	}
-	robust := "a sensitivity peak under " + record.Number(analysis.MaxSensitivity)
+	robust := "a sensitivity peak under " + record.Number(t.MaxSensitivity)
 	found := fmt.Sprintf("%s: the least %s found for the lane %s, with %s and %s.", study.Optimized, t.Metric, t.Lane, robust, bound)
 	if !t.Met {
 		found = fmt.Sprintf("%s: FAILED. No gains were found with %s and %s. These came closest.", study.Optimized, robust, bound)
 	}
 	lines = append(lines, found)
 	for _, p := range t.Proposals {
-		if p.YAML != "" && !p.Robust() {
+		if p.YAML != "" && !p.Robust {
 			lines = append(lines, fmt.Sprintf("%s is not recommended: it does not have %s.", p.Name, robust))
 		}
 	}
@@ -133,17 +136,18 @@ func TuningJSON(w io.Writer, t *study.Tuning) error {
 	)
 	out := struct {
 		result
-		Lane         string       `json:"lane"`
-		Metric       string       `json:"metric"`
-		MaxOvershoot record.Value `json:"maxOvershoot"`
-		Controllers  []proposal   `json:"controllers"`
-		Skipped      []skip       `json:"skipped,omitempty"`
-	}{result: results(t.Run), Lane: t.Lane, Metric: t.Metric, MaxOvershoot: record.Value(*t.MaxOvershoot)}
+		Lane           string       `json:"lane"`
+		Metric         string       `json:"metric"`
+		MaxOvershoot   record.Value `json:"maxOvershoot"`
+		MaxSensitivity float64      `json:"maxSensitivity"`
+		Controllers    []proposal   `json:"controllers"`
+		Skipped        []skip       `json:"skipped,omitempty"`
+	}{result: results(t.Run), Lane: t.Lane, Metric: t.Metric, MaxOvershoot: record.Value(*t.MaxOvershoot), MaxSensitivity: t.MaxSensitivity}
 	out.Passed = t.Met
 	for i, lane := range out.result.Controllers {
 		p := &t.Proposals[i]
 		rest := addFinding(&lane, &p.Finding)
-		out.Controllers = append(out.Controllers, proposal{lane, rest, p.Robust(), gains(p.Gains), p.YAML})
+		out.Controllers = append(out.Controllers, proposal{lane, rest, p.Robust, gains(p.Gains), p.YAML})
 	}
 	for _, s := range t.Skipped {
 		out.Skipped = append(out.Skipped, skip(s))

@@ -77,6 +77,9 @@ func (m *Manager) resyncInformers() {
 // Stream returns one of the controller's random streams.
 func (m *Manager) Stream(purpose string) *rand.Rand { return m.host.Conn.Stream(purpose) }
 
+// Now returns the time, for code that runs outside a reconcile.
+func (m *Manager) Now() sim.Time { return m.host.kernel.Now() }
+
 // Halt stops the lane, for a controller whose own code has failed.
 func (m *Manager) Halt(err error) { m.host.kernel.Halt(err) }
 

@@ -1,0 +1,46 @@
+package classic
+
+import (
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim/kube/client"
+	"github.com/loopsim/loopsim/sim/statespace"
+)
+
+// smithPredictor adds to each measurement the effect that is still in flight:
+//
+//	y + G(s)·u − G(s)·e^(−delay·s)·u
+//
+// G is a model of the plant without its dead time. If the model is right, the last term cancels y, and the controller
+// sees a plant with no dead time. What is left of y is the disturbance, and the model's error.
+//
+// On Pods, G is 1, and the sum is the Pods that serve plus those that were requested within the delay. A controller's
+// expectations keep the same count.
+type smithPredictor struct {
+	api.Process
+	model *statespace.Model
+	// past reaches back as far as the model's dead time.
+	past statespace.History
+
+	running bool
+	now     statespace.Snapshot
+	// baseline is the actuator's position at the start. The model sees only changes from it, since a new process does
+	// not know what its predecessor left in flight.
+	baseline float64
+}
+
+func (p *smithPredictor) Sense(ctx *client.Context) (api.Measurement, error) {
+	m, err := p.Process.Sense(ctx)
+	if err != nil {
+		return m, err
+	}
+	if !p.running {
+		p.running, p.baseline, p.now.At = true, m.Control, ctx.Now()
+	}
+	// The model gets the actuator's real position, so a limit or a failed write is not counted as in flight.
+	*p.model.Input(&p.now.X) = m.Control - p.baseline
+	p.past.Add(p.now)
+	p.now = statespace.Snapshot{At: ctx.Now(), X: p.model.Advance(&p.now.X, ctx.Now()-p.now.At)}
+	arrived := p.past.At(p.model, ctx.Now()-p.past.Length)
+	m.Value += p.model.Output(&p.now.X) - p.model.Output(&arrived)
+	return m, nil
+}
