@@ -42,7 +42,7 @@ plant:
     b: [0.05, 0]
     c: [1, 1]
     initial: [0, 0.3]
-    noise: {covariance: [[1e-8, 0], [0, 1e-7]]}
+    noise: {covariance: [[1.0e-8, 0], [0, 1.0e-7]]}
 sensors:
   output: {period: 1s, delay: 2s, noise: 0.05}
 

@@ -88,7 +88,9 @@ func (r *operator) restore(ctx *client.Context, s snapshot, a api.ArchiveStatus)
 
 // recovering reports whether a failover is in progress, or some instance has yet to follow the primary.
 func (s snapshot) recovering() bool {
-	return !s.settled() || slices.ContainsFunc(s.instances, func(in instance) bool { return s.wanted(in) && in.Up && !in.healthy() })
+	return !s.settled() || slices.ContainsFunc(s.instances, func(in instance) bool {
+		return s.wanted(in) && in.name != s.Status.Primary && !in.Streaming
+	})
 }
 
 // restoring records that the restore has begun, which keeps a failover from going back to the standbys' older data.

@@ -100,14 +100,19 @@ func Settings(r *record.Recording, lane *record.Lane) ([]Setting, error) {
 	var options, delays []Setting
 	absent, standalone := absentKeys(r)
 	prefix := "controllers." + lane.Name + "."
+	var lists []string // a key within a list's items has no single value
 	for _, t := range Flatten(Outline()) {
 		section, _, _ := strings.Cut(t.Path, ".")
 		option, isOption := strings.CutPrefix(t.Path, "controllers."+lane.Type+".")
 		isTime := strings.HasPrefix(t.Takes, "delay") || strings.HasPrefix(t.Takes, "duration")
 		switch {
 		case len(t.Topics) > 0:
+			if isOption && t.Takes == "list" {
+				lists = append(lists, t.Path+".")
+			}
+		case slices.ContainsFunc(lists, func(list string) bool { return strings.HasPrefix(t.Path, list) }):
 		case slices.ContainsFunc(absent, func(key string) bool { return strings.HasPrefix(t.Path, key) }):
-		case option == fileKey || option == sourceKey || option == manifestKey || option == autoscalerKey || option == requestKey || option == "targetType" || strings.HasPrefix(option, "behavior.") && strings.Contains(option, ".policies"):
+		case option == fileKey || option == sourceKey || option == manifestKey || option == autoscalerKey || option == requestKey || option == "targetType":
 		case isOption && standalone && option == "target", isOption && !standalone && option == "gain": // they are for the other plant
 		case isOption:
 			options = append(options, Setting{prefix + option, valueAt(own, option, t.Default), t})
@@ -119,7 +124,8 @@ func Settings(r *record.Recording, lane *record.Lane) ([]Setting, error) {
 		}
 	}
 	slices.SortStableFunc(delays, func(a, b Setting) int { return strings.Compare(a.Topic.Path[:1], b.Topic.Path[:1]) })
-	return append(options, delays...), nil
+	unusedList := func(s Setting) bool { return s.Value == "" && strings.HasPrefix(s.Topic.Takes, "list") }
+	return slices.DeleteFunc(append(options, delays...), unusedList), nil
 }
 
 // isTunable reports whether a key belongs to a part that offers all its options.
