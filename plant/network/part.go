@@ -2,6 +2,7 @@ package network
 
 import (
 	"math/rand/v2"
+	"slices"
 
 	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/plant/api"
@@ -29,8 +30,11 @@ var cuts = []*plant.FaultTarget{
 	cutOff(controllerWord, nodesWord), cutOff(pods.Primary, replicasWord, controllerWord, apiWord),
 }
 
-// DatabaseCuts returns the partitions that a search of a database chooses from.
-func DatabaseCuts() []*plant.FaultTarget { return cuts }
+// DatabaseCuts returns the partitions that a search of a real operator chooses from. Its agents watch the API server
+// themselves, so a primary misses its own demotion only if it is cut off from that and the controller together.
+func DatabaseCuts() []*plant.FaultTarget {
+	return append(slices.Clip(cuts), cutOff(pods.Primary, controllerWord, apiWord))
+}
 
 var primaryFromAPI = cutOff(pods.Primary, apiWord)
 

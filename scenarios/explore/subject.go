@@ -33,7 +33,7 @@ type Subject struct {
 	Moments []sim.Time
 	// Classes are those that its plant can take.
 	Classes Classes
-	// Favoured, unless empty, are the only classes of every second random schedule.
+	// Favoured, unless empty, are the only classes of every second random schedule, and are tried in several orders.
 	Favoured Classes
 	// Processes are the controller's, in order, if it has more than one.
 	Processes []Process

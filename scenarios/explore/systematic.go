@@ -129,7 +129,7 @@ func (t *targets) targetsOf(c Class) (drawn []*plant.FaultTarget) {
 	return drawn
 }
 
-// singles returns the systematic schedules that have one fault. The other orders come first, so that a race is
+// singles returns the systematic schedules that have one fault, and perhaps another order. The other orders come first, so that a race is
 // found without a fault to blame.
 func (t *targets) singles() (schedules []Schedule) {
 	for variant := 1; variant <= firstOrders && t.classes.Has(Order); variant++ {
@@ -138,6 +138,21 @@ func (t *targets) singles() (schedules []Schedule) {
 	first := min(len(t.writes), firstWrites)
 	for _, f := range slices.Concat(t.faultsAt(t.writes[:first]...), t.aroundTheWorkload(), t.inThePlant(), t.slowAt(t.writes[:first]), t.faultsAt(t.writes[first:]...)) {
 		schedules = append(schedules, Schedule{f})
+	}
+	return append(schedules, t.outOfStep()...)
+}
+
+// outOfStep returns the favoured faults of the plant again, each a little later and in another order. A failover is a
+// race between programs that poll, so one trial shows only one of its outcomes.
+func (t *targets) outOfStep() (schedules []Schedule) {
+	const rounds, shift = 3, 1300 * time.Millisecond
+	for round := 1; round <= rounds && t.classes.Has(Order); round++ {
+		for _, f := range t.inThePlant() {
+			if t.Favoured.Has(f.Class) {
+				f.At += time.Duration(round) * shift
+				schedules = append(schedules, append(t.inOrder(round), f))
+			}
+		}
 	}
 	return schedules
 }
@@ -159,7 +174,7 @@ func (t *targets) pairs(singles []Schedule, provoked [][]lab.Write) (schedules [
 		for i, writes := range provoked {
 			if nth < len(writes) {
 				for _, f := range t.faultsAt(writes[nth]) {
-					schedules = append(schedules, Schedule{singles[i][0], f})
+					schedules = append(schedules, append(slices.Clip(singles[i]), f))
 				}
 			}
 		}

@@ -43,7 +43,8 @@ type guests struct {
 func (g *guests) loadTime() time.Duration {
 	random := g.random
 	if g.kernel.Shuffling() {
-		random = g.kernel.Shuffled()
+		// The shuffle's stream is the same throughout an instant, so alone it would start all of a StatefulSet's programs in step.
+		random = rand.New(rand.NewPCG(g.kernel.Shuffled().Uint64(), random.Uint64()))
 	}
 	return time.Duration(random.Int64N(longestLoad.Milliseconds())) * time.Millisecond
 }
