@@ -12,8 +12,8 @@ lesson: |
     is at its limit, so the error also looks smaller than it is.
   - `measured` also measures the request rate, and asks for the right number of
     Pods at once. But they still take 2m to start.
-  - `scheduled` knows when the sale opens. It adds 8 Pods 2m earlier, and they are
-    ready as the load arrives.
+  - `scheduled` knows when the sale opens. It adds 8 Pods a little over 2m earlier,
+    and they are ready as the load arrives.
 
   ## The fix
   Act on the cause of an error before the error exists. This is feed-forward. Keep
@@ -40,7 +40,7 @@ controllers:
   - name: scheduled
     <<: *feedback
     feedForward:
-      schedule: [{at: 18m, add: 8}, {at: 40m, add: 0}]
+      schedule: [{at: 17m45s, add: 8}, {at: 40m, add: 0}]
 
 timeline:
   - {at: 20m, name: sale, changeTraffic: 600/s}
@@ -52,7 +52,7 @@ objectives:
 expect:
   feedback: {timeOverloaded: {atLeast: 4m}}
   measured: {timeOverloaded: {atLeast: 2m, atMost: 2m20s}}
-  scheduled: {timeOverloaded: {atMost: 5s}, replicas.peak: 12}
+  scheduled: {timeOverloaded: 0s, replicas.peak: 12}
 
 try:
   - set: timeline.sale.at=15m

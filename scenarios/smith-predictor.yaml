@@ -1,4 +1,4 @@
-title: Count what is in flight, and dead time stops mattering
+title: A loop that counts what is in flight tolerates dead time
 chapter: How much
 lesson: |
   ## The question
@@ -44,6 +44,8 @@ controllers:
 
 timeline:
   - {at: 10s, set: {target: 1}}
+
+figure: {highlight: all}
 
 objectives:
   output.overshoot: {atMost: 10%}

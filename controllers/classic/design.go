@@ -61,7 +61,7 @@ func (d *PID) Fields() []decl.Field {
 func (d *PID) Setup(m *manager.Manager, sensors api.Sensors) { d.run(m, sensors, d.build) }
 
 func (d *PID) build(p api.Process) manager.Reconciler {
-	p = d.Smith.around(p)
+	p = d.Smith.around(p, &d.FeedForward)
 	if d.Tap != nil {
 		p = d.Tap(p)
 	}

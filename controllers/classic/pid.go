@@ -39,17 +39,17 @@ func (c *pid) Reconcile(ctx *client.Context, _ kube.Key) (manager.Result, error)
 	if err != nil {
 		return manager.Result{}, manager.Terminal(err) // the next tick is the retry
 	}
-	forward, unweighted := c.feedForward.at(ctx.Now(), c.process), c.Kp*(1-c.setpointWeight)*m.Target
-	if !c.running {
-		c.running, c.last = true, m.Value
-		if m.Control != 0 { // bumpless start: continue from the actuator's current position
-			c.integral = m.Control - forward + unweighted
-		}
-	}
 	e := m.Target - m.Value
 	if math.Abs(e) <= c.deadband {
 		e = 0
 		ctx.HoldBack(c.withinDeadband(m.Target - m.Value))
+	}
+	forward, unweighted := c.feedForward.at(ctx.Now(), c.process), c.Kp*(1-c.setpointWeight)*(m.Value+e)
+	if !c.running {
+		c.running, c.last = true, m.Value
+		if m.Control != 0 { // bumpless start: continue from the actuator's current position
+			c.integral = m.Control - c.feedForward.alreadyApplied(ctx.Now(), c.process) + unweighted
+		}
 	}
 	growth := c.Ki * e * c.period
 	c.derivative = (c.filter*c.derivative - c.Kd*(m.Value-c.last)) / (c.filter + c.period)

@@ -20,12 +20,17 @@ type smithPredictor struct {
 	model *statespace.Model
 	// past reaches back as far as the model's dead time.
 	past statespace.History
+	// onPods means that only a rise is in flight, because a Pod stops at once.
+	onPods bool
+	// load returns the disturbance at the plant's input, as far as it is measured.
+	load func() float64
 
 	running bool
 	now     statespace.Snapshot
 	// baseline is the actuator's position at the start. The model sees only changes from it, since a new process does
 	// not know what its predecessor left in flight.
 	baseline float64
+	lastLoad float64
 }
 
 func (p *smithPredictor) Sense(ctx *client.Context) (api.Measurement, error) {
@@ -34,13 +39,20 @@ func (p *smithPredictor) Sense(ctx *client.Context) (api.Measurement, error) {
 		return m, err
 	}
 	if !p.running {
-		p.running, p.baseline, p.now.At = true, m.Control, ctx.Now()
+		p.running, p.now.At = true, ctx.Now()
+		if m.Control != 0 {
+			p.lastLoad = p.load()
+			p.baseline = m.Control - p.lastLoad
+		}
 	}
 	// The model gets the actuator's real position, so a limit or a failed write is not counted as in flight.
-	*p.model.Input(&p.now.X) = m.Control - p.baseline
+	*p.model.Input(&p.now.X) = m.Control - p.lastLoad - p.baseline
+	p.lastLoad = p.load()
 	p.past.Add(p.now)
 	p.now = statespace.Snapshot{At: ctx.Now(), X: p.model.Advance(&p.now.X, ctx.Now()-p.now.At)}
 	arrived := p.past.At(p.model, ctx.Now()-p.past.Length)
-	m.Value += p.model.Output(&p.now.X) - p.model.Output(&arrived)
+	if inFlight := p.model.Output(&p.now.X) - p.model.Output(&arrived); inFlight > 0 || !p.onPods {
+		m.Value += inFlight
+	}
 	return m, nil
 }

@@ -34,16 +34,20 @@ func (m *SmithModel) check() *decl.Problem {
 	if problem := m.Check(); problem != nil {
 		return problem
 	}
-	if slices.ContainsFunc(m.Poles(), statespace.Grows) {
-		return &decl.Problem{Key: "den", What: "the model is unstable, and a Smith predictor runs it with no feedback, so it would diverge", Hint: "use a stable model, or remove smith"}
+	if slices.ContainsFunc(m.Poles(), func(pole complex128) bool { return !statespace.Decays(pole) }) {
+		return &decl.Problem{Key: "den", What: "the model is not stable, and a Smith predictor runs it with no feedback, so its errors would never die away", Hint: "use a stable model; for an integrator, use a slow lag such as num: [100], den: [100, 1]"}
 	}
 	return nil
 }
 
 // around returns a process whose measurements are predicted.
-func (m *SmithModel) around(p api.Process) api.Process {
+func (m *SmithModel) around(p api.Process, f *FeedForward) api.Process {
 	if m.Delay == 0 {
 		return p
 	}
-	return &smithPredictor{Process: p, model: m.System().Model(), past: statespace.History{Length: m.Delay}}
+	predictor := &smithPredictor{Process: p, model: m.System().Model(), past: statespace.History{Length: m.Delay}, load: func() float64 { return f.load(p) }}
+	if _, onPods := p.(*replicas); onPods { // traffic does not wait for a Pod's start, so it is no input of the model
+		predictor.onPods, predictor.load = true, func() float64 { return 0 }
+	}
+	return predictor
 }

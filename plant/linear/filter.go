@@ -12,17 +12,20 @@ type filter interface {
 	// receive is called with each sample that arrives, and drive with each move of the actuator.
 	receive(s sample)
 	drive(control float64)
-	estimate() float64
+	// estimate returns the output, and the latest time that the value covers.
+	estimate() (float64, sim.Time)
 }
 
 // movingAverage is the mean of the latest samples. It has less noise than one sample, but it is older.
 type movingAverage struct {
 	length  int
 	samples sim.FIFO[float64]
+	taken   sim.Time
 	kernel  *sim.Kernel
 }
 
 func (f *movingAverage) receive(s sample) {
+	f.taken = s.taken
 	f.samples.Push(s.value)
 	if f.samples.Len() > f.length {
 		f.samples.Pop()
@@ -32,17 +35,17 @@ func (f *movingAverage) receive(s sample) {
 func (*movingAverage) drive(float64) {}
 
 // estimate counts the samples from before the run as zero, as the sensor itself does.
-func (f *movingAverage) estimate() (mean float64) {
+func (f *movingAverage) estimate() (mean float64, of sim.Time) {
 	f.kernel.Scanned(f.samples.Len())
 	for _, value := range f.samples.All() {
 		mean += value / float64(f.length)
 	}
-	return mean
+	return mean, f.taken
 }
 
 // kalmanFilter runs a copy of the plant on the same control signal, and corrects the copy's state with each sample.
-// It knows when a sample was taken, so a delay does not make its estimate late. It does not know the disturbances or the
-// noise, and of the initial state it knows only the size.
+// It knows when a sample was taken, so a delay does not make its estimate late. It does not know the noise or a disturbance
+// that nothing measures, and of the initial state it knows only the size.
 type kalmanFilter struct {
 	kernel   *sim.Kernel
 	model    *statespace.Model
@@ -69,9 +72,9 @@ func (f *kalmanFilter) receive(s sample) {
 	f.corrected = statespace.Snapshot{At: s.taken, X: x}
 }
 
-func (f *kalmanFilter) estimate() float64 {
+func (f *kalmanFilter) estimate() (float64, sim.Time) {
 	x, _ := f.predict(f.kernel.Now())
-	return x.Dot(f.output)
+	return x.Dot(f.output), f.kernel.Now()
 }
 
 // predict returns the state at a later time, and the number of inputs that took effect on the way.

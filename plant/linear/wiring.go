@@ -26,6 +26,8 @@ type Wiring struct {
 	delays, noise *rand.Rand
 	// filter is nil if a controller reads the latest sample.
 	filter filter
+	// knownInput is what the filter was last told of the plant's input, and knownLoad is the last result of Load.
+	knownInput, knownLoad float64
 
 	latest   sample
 	inFlight sim.FIFO[sample]
@@ -105,10 +107,12 @@ func (w *Wiring) Sense(ctx *client.Context) (api.Measurement, error) {
 		p.Show()
 	}
 	p.Seen = w.latest.value
+	of := w.latest.taken
 	if w.filter != nil {
-		p.Seen = bounded(w.filter.estimate(), p.Output)
+		p.Seen, of = w.filter.estimate()
+		p.Seen = bounded(p.Seen, p.Output)
 	}
-	ctx.Gauged(SensorName, "output", "", p.Seen, p.Output, now-w.latest.taken)
+	ctx.Gauged(SensorName, "output", "", p.Seen, p.Output, now-of)
 	p.follower()
 	return api.Measurement{Target: p.Target, Value: p.Seen, Control: p.Control, Sample: w.latest.number}, nil
 }
@@ -116,15 +120,19 @@ func (w *Wiring) Sense(ctx *client.Context) (api.Measurement, error) {
 // Drive moves the actuator, and takes no time.
 func (w *Wiring) Drive(_ *client.Context, control float64) error {
 	control = w.Reach().Clamp(control)
-	if w.filter != nil && control != w.plant.Control {
-		w.filter.drive(control)
+	if input := control - w.knownLoad; w.filter != nil && input != w.knownInput {
+		w.knownInput = input
+		w.filter.drive(input)
 	}
 	w.plant.drive(control)
 	return nil
 }
 
-// Load returns the control that would cancel the disturbance.
-func (w *Wiring) Load() float64 { return -w.plant.disturbance }
+// Load returns the control that would cancel the disturbance. A filter then knows of the disturbance too.
+func (w *Wiring) Load() float64 {
+	w.knownLoad = -w.plant.disturbance
+	return w.knownLoad
+}
 
 // Reach returns the actuator's limits.
 func (w *Wiring) Reach() api.Limits {

@@ -27,7 +27,7 @@ timeline: [{at: 5m, name: import, bulkImport: {size: 20Gi, rate: 20MB/s}}]}`
 		if value := run(); value(0, "diskUsage.peak") < 100 || value(1, "diskUsage.peak") > 90 || value(1, "resizes") != 1 {
 			t.Errorf("seed %d: the disk reaches %v%%, and %v%% with a forecast, after %v resizes", seed, value(0, "diskUsage.peak"), value(1, "diskUsage.peak"), value(1, "resizes"))
 		}
-		if value := run("timeline.import.skip=true"); value(1, "resizes") != 0 {
+		if value := run("timeline.import.skip=true", "plant.initial.diskUsed=12Gi", "controllers.forecast.forecast=30m"); value(1, "resizes") != 0 {
 			t.Errorf("seed %d: noise alone made it grow the disk", seed)
 		}
 	}

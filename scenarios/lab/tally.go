@@ -78,7 +78,7 @@ func (t *tally) row(seeds int) record.Row {
 		for n := range seeds {
 			t.outcomes[n*len(lanes)+i].countIn(c, t.scenario.Seed+uint64(n))
 		}
-		if finding.Spectrum != nil {
+		if finding.Spectrum != nil || finding.Unstabilizable {
 			c.Unstable = !finding.Stable
 		}
 	}

@@ -2,6 +2,7 @@ package study
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -30,9 +31,7 @@ func analyzeLane(s *spec.Scenario, lane *spec.Lane) analysis.Finding {
 	} else {
 		analyzeNonLinear(x, &f)
 	}
-	if s.Has(api.LinearPart) && x.linear().InStateSpace() {
-		addStructure(x.linear(), &f)
-	}
+	addStructure(&x, &f)
 	return f
 }
 
@@ -51,35 +50,52 @@ func ForSweep(g *spec.Grid) lab.Analyzer {
 		return nil
 	}
 	return func(s *spec.Scenario, lane *spec.Lane) (f analysis.Finding) {
-		if x := newExperiment(s, lane); x.mayBeLinear() {
+		x := newExperiment(s, lane)
+		if x.mayBeLinear() {
 			if response, err := measure(x); err == nil {
 				f.Spectrum = response.Spectrum()
 				f.Stable = f.Spectrum.Stable(1, 0)
 			}
 		}
+		addStructure(&x, &f)
 		return f
 	}
 }
 
 func analyzeLinear(x experiment, f *analysis.Finding) {
 	response, err := measure(x)
-	if err != nil {
+	if errors.Is(err, errStopped) {
+		f.Verdict = "no margins, because " + err.Error()
+		return
+	} else if err != nil {
 		analyzeByRunning(x, f, "no margins, because "+err.Error())
 		return
 	}
 	f.Spectrum = response.Spectrum()
 	f.Margins = f.Spectrum.Margins()
 	f.Verdict = describeMargins(f.Margins)
+	switch {
+	case response.Whole == nil:
+	case f.Stable:
+		f.Verdict = describePredicted(f.Margins, response.Whole.Spectrum().Margins())
+	default: // the remedy is in the controller's gains, so the margins are given for those
+		f.Spectrum = response.Whole.Spectrum()
+		f.Margins = f.Spectrum.Margins()
+		f.Verdict = describeMargins(f.Margins)
+	}
 	f.Rough = response.Rough
 	if f.Rough {
 		f.Verdict += ". That is only an estimate: a Pod takes " + seconds(response.RiseLag) + " longer to start than to stop, so the loop is not linear"
 	}
 	// The measurement removed the limits and the deadband. They may cause a limit cycle, or bound
 	// an oscillation that would otherwise grow.
-	if d := x.pid(); d != nil && x.scenario.Has(api.LinearPart) && d.Limits == api.Unlimited && x.linear().Limits == api.Unlimited && d.Deadband == 0 {
+	if d := x.pid(); d != nil && x.scenario.Has(api.LinearPart) && d.Limits == api.Unlimited && x.linear().Limits == api.Unlimited && d.Deadband == 0 && !x.linear().InStateSpace() {
 		return
 	}
-	if m := leftAlone(x.withoutNoise()); m.Behaviour == analysis.Cycling && (m.Regular || !f.Stable || !x.scenario.Has(api.LinearPart)) {
+	switch m := leftAlone(x.withoutNoise()); {
+	case m.Unstable() && f.Stable && x.scenario.Has(api.LinearPart):
+		f.Stable, f.Verdict = false, "it diverges in this scenario, although for small errors it is "+f.Verdict
+	case m.Behaviour == analysis.Cycling && (m.Regular || !f.Stable || !x.scenario.Has(api.LinearPart)):
 		f.Cycle, f.Verdict = &m, f.Verdict+describeLimitCycle(x, f.Stable, &m)
 	}
 }
@@ -123,6 +139,11 @@ func neverSettles(m analysis.Motion) bool { return m.Behaviour == analysis.Cycli
 
 // leftAlone runs the scenario, and then keeps running with no further disturbances.
 func leftAlone(x experiment) analysis.Motion {
+	if d := x.pid(); d != nil { // a schedule that repeats would look like a limit cycle
+		quiet := *d
+		quiet.FeedForward = classic.FeedForward{}
+		x = x.with(&quiet)
+	}
 	sensor, more := x.sensor(), 4*x.scenario.Duration
 	if !x.scenario.Has(api.LinearPart) {
 		more = min(more, time.Hour)

@@ -101,6 +101,43 @@ func TestSetpointWeight(t *testing.T) {
 	}
 }
 
+func TestADeadbandLeavesAWeightedSetpointAlone(t *testing.T) {
+	text := loop("num: [1], den: [5, 1]", "kp: 2, ki: 0.5, setpointWeight: 0, deadband: 2")
+	near(t, "trough", metric(t, "output.trough", text), 0, 0)
+}
+
+func TestAScheduleCanBeginWithTheRun(t *testing.T) {
+	const text = `{duration: 1m, cluster: {replicas: 4}, traffic: {rate: 200/s}, controllers: [{type: pid, target: 50%, feedForward: {gain: 1, schedule: [{at: 0s, add: 8}]}}]}`
+	near(t, "replicas", metric(t, "replicas.final", text), 12, 0)
+}
+
+func TestAModelKnowsOfAMeasuredDisturbance(t *testing.T) {
+	for _, set := range []string{"controllers.pid.smith={den: [10, 1], delay: 5s}", "sensors.output={period: 1s, noise: 1e-4, filter: kalman}"} {
+		const text = `{duration: 3m, plant: {linear: {a: -0.1, b: 0.1, c: 1, delay: 5s, noise: {covariance: 1e-14}}},
+controllers: [{type: pid, kp: 1, ki: 0.1, feedForward: {gain: 1}}], timeline: [{at: 10s, disturb: 1}]}`
+		if iae := metric(t, "output.iae", text, set); iae > 0.01 {
+			t.Errorf("with %s, the disturbance is not cancelled: iae is %g", set, iae)
+		}
+	}
+}
+
+// A run on either side of each limit in the sentence must settle, and grow.
+func TestAPredictorsSentenceHolds(t *testing.T) {
+	text := loop(lateLag, "kp: 2, ki: 0.1, smith: {den: [20, 1], delay: 30s}")
+	f := analyze(t, text)
+	for _, delay := range []float64{30 + f.Delay, 30 - f.LessDelay} {
+		for _, share := range []float64{0.9, 1.1} {
+			set := fmt.Sprintf("plant.linear.delay=%.2fs", 30+share*(delay-30))
+			if settled := !math.IsInf(metric(t, "output.settlingTime", text, set, "duration=5h"), 1); settled != (share < 1) {
+				t.Errorf("it is %s, but with %s, settled is %v", f.Verdict, set, settled)
+			}
+		}
+	}
+	if got := analyze(t, text, "controllers.pid.kp=50").Verdict; !strings.Contains(got, "it would settle with under") {
+		t.Errorf("with too much gain for its own model, it is %s", got)
+	}
+}
+
 func TestARestartIsBumplessWithEveryTerm(t *testing.T) {
 	const text = `{duration: 5m, measureFrom: 200s, plant: {linear: {num: [1], den: [5, 1]}},
 controllers: [{type: pid, kp: 2, ki: 0.5, setpointWeight: 0.3, feedForward: {gain: 1}, smith: {den: [5, 1], delay: 1s}}],
@@ -148,8 +185,9 @@ func TestBadModelsAreRefusedWithTheirPlace(t *testing.T) {
 		{good + ", noise: {covariance: [[1]]}", "", "[[1]]", "covariance has 1 row"},
 		{good + ", noise: {covariance: [[1, 2], [2, 1]]}", "", "[[1, 2]", "not positive semidefinite"},
 		{good + ", noise: {covariance: [[1, 0], [0, -1]]}", "", "[[1, 0]", "not positive semidefinite"},
+		{good + ", noise: {covariance: [[1e12, 0], [0, -0.5]]}", "", "[[1e12", "not positive semidefinite"},
 		{good + ", noise: {covariance: [[1, 0.5], [0, 1]]}", "", "[[1, 0.5]", "not symmetric"},
-		{good, "smith: {den: [3, -1], delay: 1s}", "[3, -1]", "the model is unstable"},
+		{good, "smith: {den: [3, -1], delay: 1s}", "[3, -1]", "the model is not stable"},
 		{good, "feedForward: {schedule: [{at: 2h, add: 1}], every: 1h}", "[{at: 2h", "past the end of the cycle"},
 	} {
 		text := loop(c.plant, c.options)
@@ -176,6 +214,7 @@ def reconcile(ctx, key):
 		{"0.5 + 2 * e", "{}", "kp: 2"},
 		{"1 if e > 0 else 0", "{}", ""},
 		{"e * abs(e)", "{}", ""},
+		{"(1 + 3 * m.target) * e", "{}", "kp: 4"},
 	} {
 		t.Run(c.control, func(t *testing.T) {
 			s, err := spec.Parse("test.yaml", []byte(loop("num: [1], den: [20, 1], delay: 3s", "period: 500ms, "+c.same)), spec.Options{With: []spec.Script{{File: "mine.star", Data: fmt.Appendf(nil, script, c.control)}}, Set: []string{"sensors.output=" + c.sensor}})

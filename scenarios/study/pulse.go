@@ -108,7 +108,7 @@ func measureByPulse(x experiment, law controlLaw) (*analysis.Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	var inner *analysis.Response
+	var inner, whole *analysis.Response
 	if predicts {
 		x.linear().Unplugged = true
 		predicted, err := pulse(x, law, head+tail)
@@ -119,11 +119,15 @@ func measureByPulse(x experiment, law controlLaw) (*analysis.Response, error) {
 		if err != nil {
 			return nil, err
 		}
-		floats.Sub(samples, predicted)
+		whole, err = analysis.NewResponse(period.Seconds(), samples[:head], samples[head:], poles)
+		if err != nil {
+			return nil, err
+		}
+		samples = floats.SubTo(make([]float64, len(samples)), samples, predicted)
 	}
 	response, err := analysis.NewResponse(period.Seconds(), samples[:head], samples[head:], poles)
 	if err == nil {
-		response.Inner = inner
+		response.Inner, response.Whole = inner, whole
 	}
 	return response, err
 }

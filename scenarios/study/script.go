@@ -2,6 +2,7 @@ package study
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"time"
 
@@ -9,12 +10,17 @@ import (
 
 	"github.com/loopsim/loopsim/controllers/classic"
 	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/plant/linear"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/analysis"
 	"github.com/loopsim/loopsim/sim/kube/client"
 )
 
-var errNotLinear = errors.New("the script's response to a small error is not linear")
+var (
+	errStopped    = errors.New("the lane was stopped")
+	errNotLinear  = errors.New("the script's response to a small error is not linear")
+	errTooComplex = errors.New("the script has more than six modes, or remembers an error for over 256 reconciles")
+)
 
 // measureScript measures the loop of a script around a linear plant. Nothing is known of a script's limits or poles,
 // so it is first identified by itself. Its linear equivalent then takes its place in the usual measurement.
@@ -23,9 +29,14 @@ func measureScript(x experiment) (*analysis.Response, error) {
 	if float64(period)*scriptTicks > float64(sim.MaxDuration) {
 		return nil, errTooLong
 	}
-	law, found := identifyScript(x, period)
-	if !found {
-		return nil, errNotLinear
+	r := x.run()
+	if stopped := r.Lanes[0].Stopped; stopped != "" {
+		return nil, fmt.Errorf("%w: it %s", errStopped, stopped)
+	}
+	target, _ := r.Value(&r.Lanes[0], linear.TargetSignal+".final")
+	law, err := identifyScript(x, scriptTap{period: period, target: float64(target)})
+	if err != nil {
+		return nil, err
 	}
 	carrier := classic.NewPID() // it passes the error on unchanged
 	carrier.Kp, carrier.Period = 1, period
@@ -38,31 +49,36 @@ func measureScript(x experiment) (*analysis.Response, error) {
 // scriptTicks is how many reconciles of a script's response are recorded.
 const scriptTicks = 1000
 
-// identifyScript returns the script's response to a pulse of error, if that is linear.
+// identifyScript returns the script's response to a pulse of error near its last target, if that is linear.
 //
 // The pulse rides on a small constant error, which keeps the script off a limit at zero. The right size and sign of that
 // error depend on the script's gain and limits, so several are tried. A response counts as linear if it is the same with
 // twice the constant error, and a later pulse of the opposite sign.
-func identifyScript(x experiment, period time.Duration) (*analysis.Recurrence, bool) {
+func identifyScript(x experiment, tap scriptTap) (*analysis.Recurrence, error) {
 	for _, offset := range []float64{1e-3, -1e-3, 1e-6, -1e-6, 1e-9, -1e-9} {
-		first := scriptResponse(x, period, offset, offset/1000, 20)
+		first := scriptResponse(x, tap, offset, offset/1000, 20)
 		size := floats.Norm(first, math.Inf(1))
 		if size == 0 {
 			continue
 		}
-		second := scriptResponse(x, period, 2*offset, -offset/500, 27)
-		if floats.Distance(first, second, math.Inf(1)) < 1e-5*size {
-			return analysis.FitRecurrence(first)
+		second := scriptResponse(x, tap, 2*offset, -offset/500, 27)
+		if floats.Distance(first, second, math.Inf(1)) >= 1e-5*size {
+			continue
 		}
+		law, found := analysis.FitRecurrence(first)
+		if !found {
+			return nil, errTooComplex
+		}
+		return law, nil
 	}
-	return nil, false
+	return nil, errNotLinear
 }
 
 // scriptResponse returns the difference that a pulse at some tick makes to the script's control, per unit of error.
-func scriptResponse(x experiment, period time.Duration, offset, pulse float64, tick int) []float64 {
+func scriptResponse(x experiment, base scriptTap, offset, pulse float64, tick int) []float64 {
 	controls := func(pulse float64) []float64 {
-		tap := &scriptTap{offset: offset, pulse: pulse, when: tick, period: period, controls: make([]float64, tick+scriptTicks)}
-		trial := x.undisturbed(time.Duration(len(tap.controls)-1)*period + period/2)
+		tap := &scriptTap{offset: offset, pulse: pulse, when: tick, period: base.period, target: base.target, controls: make([]float64, tick+scriptTicks)}
+		trial := x.undisturbed(time.Duration(len(tap.controls)-1)*tap.period + tap.period/2)
 		trial.linear().Tap = func(p api.Process) api.Process { tap.Process = p; return tap }
 		if trial.run().Lanes[0].Stopped != "" {
 			clear(tap.controls)
@@ -78,9 +94,9 @@ func scriptResponse(x experiment, period time.Duration, offset, pulse float64, t
 // scriptTap stands in for the plant. It shows a script an error, and records the control at each tick.
 type scriptTap struct {
 	api.Process
-	offset, pulse float64
-	when          int
-	period        time.Duration
+	target, offset, pulse float64
+	when                  int
+	period                time.Duration
 
 	control  float64
 	controls []float64
@@ -88,7 +104,7 @@ type scriptTap struct {
 
 func (t *scriptTap) Sense(ctx *client.Context) (api.Measurement, error) {
 	tick := int(ctx.Now() / t.period)
-	m := api.Measurement{Value: -t.offset, Control: t.control, Sample: int64(tick + 1)}
+	m := api.Measurement{Target: t.target, Value: t.target - t.offset, Control: t.control, Sample: int64(tick + 1)}
 	if tick == t.when {
 		m.Value -= t.pulse
 	}

@@ -25,6 +25,9 @@ func sensitivity(x experiment) float64 {
 	if err != nil {
 		return math.Inf(1)
 	}
+	if response.Whole != nil { // a good model hides from the plant how near the controller's own gains are to oscillating
+		return max(response.Spectrum().SensitivityPeak(), response.Whole.Spectrum().SensitivityPeak())
+	}
 	return response.Spectrum().SensitivityPeak()
 }
 

@@ -4,14 +4,17 @@ import (
 	"math"
 	"slices"
 
-	"github.com/loopsim/loopsim/plant/linear"
 	"github.com/loopsim/loopsim/sim/analysis"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/statespace"
 )
 
 // addStructure adds to a finding whether a plant in state space is observable and controllable.
-func addStructure(o *linear.Options, f *analysis.Finding) {
+func addStructure(x *experiment, f *analysis.Finding) {
+	o := x.linear()
+	if !o.InStateSpace() {
+		return
+	}
 	system := o.Sensed()
 	s := &analysis.Structure{States: system.Order(), Hidden: []analysis.HiddenMode{}}
 	var unseen, unmoved []statespace.Mode
@@ -42,7 +45,7 @@ func addStructure(o *linear.Options, f *analysis.Finding) {
 	add(unseen, "sensor", "The plant is not observable: the sensor cannot see ")
 	add(unmoved, "actuator", "The plant is not controllable: the actuator cannot move ")
 	if grows { // the loop's margins say nothing about a mode outside it
-		*f = analysis.Finding{Name: f.Name, Type: f.Type, Position: f.Position, Verdict: "unstable at any gain, because a hidden mode grows"}
+		*f = analysis.Finding{Name: f.Name, Type: f.Type, Position: f.Position, Unstabilizable: true, Verdict: "unstable at any gain, because a hidden mode grows"}
 	}
 	f.Structure, f.Verdict = s, f.Verdict+sentences
 }

@@ -76,6 +76,11 @@ func Tune(s *spec.Scenario, goal Goal) (*Tuning, error) {
 		return nil, err
 	}
 	x, options := asPID(given)
+	var structure analysis.Finding
+	addStructure(&x, &structure)
+	if structure.Unstabilizable {
+		return nil, fmt.Errorf("%s is %s", t.Lane, structure.Verdict)
+	}
 	plant, sign, err := identify(x)
 	if err != nil {
 		return nil, fmt.Errorf("the plant of %s cannot be measured: %w", t.Lane, err)

@@ -41,6 +41,29 @@ func describeMargins(m analysis.Margins) string {
 	}
 }
 
+// describePredicted describes a stable loop that has a model of its plant. atPlant says how far the plant may differ
+// from the model, and atController is of the controller's own gains.
+func describePredicted(atPlant, atController analysis.Margins) string {
+	var changes []string
+	add := func(amount float64, text string) {
+		if amount > 0 && !math.IsInf(amount, 1) {
+			changes = append(changes, text)
+		}
+	}
+	add(atPlant.Delay, seconds(atPlant.Delay)+" more delay")
+	add(atPlant.LessDelay, seconds(atPlant.LessDelay)+" less delay")
+	add(atPlant.GainHigh, timesTheGain(atPlant.GainHigh))
+	add(atPlant.GainLow, timesTheGain(atPlant.GainLow))
+	text := "stable, whatever the plant's gain and delay"
+	if changes != nil {
+		text = "stable; with the same model, it would oscillate if the plant had " + decl.Or(changes)
+	}
+	if !math.IsInf(atController.GainHigh, 1) {
+		text += ". The controller's own gains may rise " + record.Number(atController.GainHigh) + " times"
+	}
+	return text
+}
+
 func describeRemedies(m analysis.Margins) string {
 	var remedies []string
 	switch {

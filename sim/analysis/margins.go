@@ -23,6 +23,9 @@ type Margins struct {
 	// loop it is minus the delay that must be removed, or 0 if removing delay does not
 	// help.
 	Delay float64
+	// LessDelay is by how many seconds the delay of a stable loop may fall, or +Inf if it may all go. A predictor
+	// counts on its delay.
+	LessDelay float64
 	// Sensitivity is the peak that [Spectrum.SensitivityPeak] returns.
 	Sensitivity float64
 	// PhaseCrossover is the frequency of Gain, and GainCrossover that of Phase, in rad/s.
@@ -32,20 +35,23 @@ type Margins struct {
 // Margins returns the loop's margins.
 func (s *Spectrum) Margins() Margins {
 	none := math.Inf(1)
-	m := Margins{Stable: s.Stable(1, 0), Gain: none, GainLow: none, GainHigh: none, Phase: none, Delay: none, PhaseCrossover: none, GainCrossover: none}
+	m := Margins{Stable: s.Stable(1, 0), Gain: none, GainLow: none, GainHigh: none, Phase: none, Delay: none, LessDelay: none, PhaseCrossover: none, GainCrossover: none}
 	m.Sensitivity = s.SensitivityPeak()
 	for _, t := range s.phaseCrossings() {
 		if math.Abs(math.Log(t.Gain)) < math.Abs(math.Log(m.Gain)) {
 			m.Gain, m.PhaseCrossover = 1/t.Gain, t.Frequency
 		}
 	}
-	excessDelay := 0.0
+	excessDelay, removableDelay := 0.0, s.response.delay()-s.response.Period // a sample is always a period old
 	for _, t := range s.gainCrossings(1) {
 		turn := t.Phase - 360*math.Floor(t.Phase/360)
 		if math.Abs(turn-180) < math.Abs(m.Phase) {
 			m.Phase, m.GainCrossover = turn-180, t.Frequency
 		}
 		m.Delay = min(m.Delay, math.Mod(turn+180, 360)*math.Pi/180/t.Frequency)
+		if less := (360 - math.Mod(turn+180, 360)) * math.Pi / 180 / t.Frequency; less < removableDelay {
+			m.LessDelay = min(m.LessDelay, less)
+		}
 		excessDelay = min(excessDelay, (t.Phase+180)*math.Pi/180/t.Frequency)
 	}
 	m.Marginal = math.Abs(m.Phase) < 1e-4 || math.Abs(m.Gain-1) < 1e-7
@@ -66,7 +72,6 @@ func (s *Spectrum) Margins() Margins {
 	if found {
 		m.Stabilizable, m.Gain, m.PhaseCrossover = true, 1/t.Gain, t.Frequency
 	}
-	removableDelay := s.response.delay() - s.response.Period // a sample is always a period old
 	m.Delay = 0
 	if excessDelay < 0 && -excessDelay < removableDelay && s.Stable(1, 1.001*excessDelay) {
 		m.Delay = excessDelay

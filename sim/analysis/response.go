@@ -31,6 +31,8 @@ type Response struct {
 	// Inner, if set, is the response of a loop within the controller, through a predictor or an
 	// estimator. It stays closed, so the loop around the plant is L/(1 + Inner).
 	Inner *Response
+	// Whole is set with Inner. It is the same loop opened at the controller, L + Inner.
+	Whole *Response
 
 	// The response is leadingZeros zero samples, followed by head and then the tail.
 	leadingZeros int

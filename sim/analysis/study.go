@@ -26,6 +26,8 @@ type Finding struct {
 	// Cycle, if set, is the oscillation that the loop sustains without any
 	// disturbance.
 	Cycle *Motion
+	// Unstabilizable means that the plant has a growing mode which no loop can reach.
+	Unstabilizable bool
 	// Structure is nil unless the plant is given in state space.
 	Structure *Structure
 	// Verdict summarizes the finding in a sentence.

@@ -29,22 +29,29 @@ type Kalman struct {
 func (s System) Kalman(intensity [][]float64, variance, period float64) (k Kalman, ok bool) {
 	k.transition, k.noise = s.sampled(intensity, period)
 	k.sensor, k.variance = s.C, variance
-	k.errors, ok = k.solveRiccati()
+	// If need be, a trace of noise in every state makes the filter correct an unstable mode that has no noise of its own.
+	ok = k.design(0, period) || k.design(1e-10*mat.Norm(k.noise, 1), period)
+	return k, ok
+}
+
+// design finds the gain and the poles with some extra noise in each state, and reports whether no error grows.
+func (k *Kalman) design(extraNoise, period float64) (ok bool) {
+	k.errors, ok = k.solveRiccati(extraNoise)
 	if !ok {
-		return k, false
+		return false
 	}
-	k.Gain = k.gainFor(k.errors)
+	k.Gain, k.Poles = k.gainFor(k.errors), nil
 	for _, z := range eigenvalues(k.errorTransition(k.Gain)) {
 		switch {
-		case cmplx.Abs(z-1) < 1e-12: // an integrator that the sensor cannot see
+		case cmplx.Abs(z-1) < 1e-12: // an integrator that the samples never correct
 			k.Poles = append(k.Poles, 0)
 		case cmplx.Abs(z) > 1+1e-7:
-			return k, false
+			return false
 		case z != 0:
 			k.Poles = append(k.Poles, cmplx.Log(z)/complex(period, 0))
 		}
 	}
-	return k, true
+	return true
 }
 
 // gainFor returns the best gain for a prediction whose error has the covariance p: p·Cᵀ/(C·p·Cᵀ + variance).
@@ -99,11 +106,10 @@ func identity(n int) *mat.Dense {
 //
 // It uses the doubling algorithm (Anderson and Moore, Optimal Filtering), whose step k covers 2ᵏ samples. It stops when
 // the gain has converged, because P grows for ever along an integrator that the sensor cannot see.
-func (k *Kalman) solveRiccati() (p *mat.Dense, ok bool) {
+func (k *Kalman) solveRiccati(extraNoise float64) (p *mat.Dense, ok bool) {
 	n, sensor := len(k.sensor), mat.NewVecDense(len(k.sensor), k.sensor)
 	a, p := mat.DenseCopyOf(k.transition.T()), identity(n)
-	// A trace of noise in every state makes the filter correct an unstable mode that has no noise of its own.
-	p.Scale(1e-10*mat.Norm(k.noise, 1), p)
+	p.Scale(extraNoise, p)
 	p.Add(p, k.noise)
 	var g mat.Dense
 	g.Outer(1/k.variance, sensor, sensor)

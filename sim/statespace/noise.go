@@ -51,8 +51,15 @@ func principalAxes(covariance *mat.Dense) (variances []float64, directions *mat.
 
 // IsPositive reports whether a symmetric matrix is positive semidefinite, as a covariance must be.
 func IsPositive(covariance [][]float64) bool {
-	variances, _ := principalAxes(dense(covariance))
-	return variances[0] >= -1e-12*variances[len(variances)-1]
+	correlation := dense(covariance) // in which no state's unit matters
+	correlation.Apply(func(i, j int, x float64) float64 {
+		if x == 0 {
+			return 0
+		}
+		return min(max(x/math.Sqrt(math.Abs(covariance[i][i]*covariance[j][j])), -2), 2)
+	}, correlation)
+	variances, _ := principalAxes(correlation)
+	return variances[0] >= -1e-12
 }
 
 // NoiseSources returns what white noise of the given intensity adds to the state in t seconds, as vectors. Each is to

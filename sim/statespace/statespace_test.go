@@ -29,6 +29,9 @@ func TestKalmanGains(t *testing.T) {
 		{"lag and drift", rows{{-0.05, 0}, {0, 0}}, row{1, 1}, rows{{1e-7, 0}, {0, 1e-6}}, 0.02, 1, row{0.00121054, 0.04873536}},
 		{"resonance and growth", rows{{0, 1, 0}, {-4, -0.4, 1}, {0, 0, 0.3}}, row{1, 0, 0}, rows{{0.1, 0.02, 0}, {0.02, 0.2, 0}, {0, 0, 0.05}}, 0.1, 0.1, row{0.67116997, 0.90778382, 0.91975979}},
 		{"unstable", rows{{1}}, row{2}, rows{{3}}, 1, 0.25, row{0.42036249}},
+		{"the first, in mixed units", rows{{0, 1e6}, {0, 0}}, row{1, 0}, rows{{0, 0}, {0, 1e-14}}, 0.5, 1, row{0.46870951, 0.14577935e-6}},
+		// With no noise, the filter mirrors an unstable pole: the gain is 1 − e^(−2·period).
+		{"unstable, with noise only elsewhere", rows{{1, 0}, {0, -1e3}}, row{1, 0}, rows{{0, 0}, {0, 1}}, 1, 1, row{1 - math.Exp(-2), 0}},
 		// A random walk has the closed form (√(q² + 4q) − q)/2, with q the ratio of the noises. The fast pole is gone
 		// within a sample, and the third state is never seen.
 		{"stiff, with a hidden integrator", rows{{0, 0, 0}, {0, -1e6, 0}, {0, 0, 0}}, row{1, 1, 0}, rows{{1, 0, 0}, {0, 0, 0}, {0, 0, 1}}, 1, 1, row{(math.Sqrt(5) - 1) / 2, 0, 0}},
@@ -72,6 +75,7 @@ func TestRanksAndHiddenModes(t *testing.T) {
 		{"not stabilizable", statespace.System{A: rows{{1, 1}, {4, -2}}, B: row{1, -4}, C: row{1, 1}}, 2, 1, nil, row{2}, row{-3}},
 		// Distinct poles that all show are observable, though the powers of A span 30 orders of magnitude.
 		{"stiff", statespace.System{A: rows{{-1e3, 0, 0, 0}, {0, -1, 0, 0}, {0, 0, -1e-3, 0}, {0, 0, 0, -2e-3}}, B: row{1, 1, 1, 1}, C: row{1, 1, 1, 1}}, 4, 4, nil, nil, row{-1e3, -1, -2e-3, -1e-3}},
+		{"a chain in mixed units", statespace.System{A: rows{{-0.1, 1e6, 0}, {0, -0.2, 1e-6}, {0, 0, -0.3}}, B: row{0, 0, 0.006}, C: row{1, 0, 0}}, 3, 3, nil, nil, row{-0.3, -0.2, -0.1}},
 		{"a double integrator, rotated", statespace.System{A: rows{{-0.48, 0.36}, {-0.64, 0.48}}, B: row{1, 0}, C: row{1, 0}}, 2, 2, nil, nil, row{0, 0}},
 	} {
 		check := func(what string, poles []complex128, want row) {

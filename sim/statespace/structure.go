@@ -18,10 +18,16 @@ type Mode struct {
 
 // Unobservable returns the rank of the observability matrix [C; CA; CA²; …], and the modes that never show in the
 // output.
-func (s System) Unobservable() (rank int, hidden []Mode) { return hiddenModes(dense(s.A).T(), s.C) }
+func (s System) Unobservable() (rank int, hidden []Mode) {
+	s = s.balanced()
+	return hiddenModes(dense(s.A).T(), s.C)
+}
 
 // Uncontrollable returns the rank of the controllability matrix [B, AB, A²B, …], and the modes that no input can move.
-func (s System) Uncontrollable() (rank int, hidden []Mode) { return hiddenModes(dense(s.A), s.B) }
+func (s System) Uncontrollable() (rank int, hidden []Mode) {
+	s = s.balanced()
+	return hiddenModes(dense(s.A), s.B)
+}
 
 // span returns an orthonormal basis of v, a·v, a²·v and so on. This is Arnoldi's iteration. The powers themselves
 // differ so much in size that their rank would be lost to rounding, as soon as the poles are far apart.
@@ -125,6 +131,7 @@ func statesOf(pole complex128, a, basis *mat.Dense) (states []int) {
 // Minimal returns the part of the system that the input moves and the output shows. It has the same transfer function.
 func (s System) Minimal() System {
 	if s.Order() > 0 {
+		s = s.balanced()
 		s = s.within(span(dense(s.A), s.B))
 	}
 	if s.Order() > 0 {

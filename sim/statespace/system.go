@@ -4,6 +4,9 @@ import (
 	"math/cmplx"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/lapack"
+	"gonum.org/v1/gonum/lapack/gonum"
 	"gonum.org/v1/gonum/mat"
 )
 
@@ -44,12 +47,25 @@ func eigenvalues(a mat.Matrix) []complex128 {
 	return eigen.Values(nil)
 }
 
+// balanced returns the system with each state in a unit that makes A's rows and columns alike in size. Otherwise a
+// state in bytes beside one in gigabytes would look like a rounding error.
+func (s System) balanced() System {
+	n, a := s.Order(), dense(s.A)
+	units := make([]float64, n)
+	gonum.Implementation{}.Dgebal(lapack.Scale, n, a.RawMatrix().Data, n, units)
+	b := System{B: floats.DivTo(make([]float64, n), s.B, units), C: floats.MulTo(make([]float64, n), s.C, units), D: s.D}
+	for i := range n {
+		b.A = append(b.A, a.RawRowView(i))
+	}
+	return b
+}
+
 // Poles returns the eigenvalues of A, in rad/s.
 func (s System) Poles() []complex128 {
 	if s.Order() == 0 {
 		return nil
 	}
-	a := dense(s.A)
+	a := dense(s.balanced().A)
 	return poles(a, mat.Norm(a, 2))
 }
 

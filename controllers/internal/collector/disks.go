@@ -50,14 +50,8 @@ func (r Readings) index(instance string) int {
 
 // Reaches reports whether an instance's disk is at a threshold or, with a forecast, will be in time.
 func (r Readings) Reaches(instance string, threshold float64) bool {
-	switch i := r.index(instance); {
-	case i < 0:
-		return false
-	case r.Trends != nil:
-		return r.Trends[i].Expected >= threshold
-	default:
-		return r.Disks[i].Usage() >= threshold
-	}
+	i := r.index(instance)
+	return i >= 0 && (r.Disks[i].Usage() >= threshold || r.Trends != nil && r.Trends[i].Expected >= threshold)
 }
 
 func (r Readings) String() string {

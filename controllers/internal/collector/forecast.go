@@ -1,6 +1,7 @@
 package collector
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/loopsim/loopsim/plant/api"
@@ -22,9 +23,13 @@ func (f *Forecast) Type() decl.Type {
 	return decl.Mapping(func() []decl.Field {
 		return []decl.Field{
 			decl.Required("ahead", decl.Duration(&f.Ahead), "A disk is expanded if it is expected to reach the threshold within this time. With 0s there is no forecast."),
-			decl.Option("smoothing", decl.Period(&f.smoothing), "1m", "About how long the estimate takes to follow a change in the fill rate. A longer time passes less of the sensor's noise."),
+			decl.Option("smoothing", decl.Period(&f.smoothing).OrWord("auto", func() { f.smoothing = 0 }), "auto",
+				"About how long the estimate takes to follow a change in the fill rate. With auto it is half of ahead, and at least 1m: a shorter time would forecast the sensor's noise."),
 		}
-	}).Short("ahead")
+	}).Short("ahead").Checked(func() *decl.Problem {
+		f.smoothing = cmp.Or(f.smoothing, max(f.Ahead/2, time.Minute))
+		return nil
+	})
 }
 
 // Trend is the estimated state of a disk, at the time of a sample.
