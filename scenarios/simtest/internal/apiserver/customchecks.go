@@ -138,7 +138,7 @@ func (v *customValidator) check(obj, old map[string]any, part kube.Part) (errs f
 		}
 	}
 	if part != kube.Status {
-		errs = append(errs, objectmeta.Validate(nil, obj, v.schema, false)...)
+		errs = append(errs, validateEmbedded(obj, v.schema)...)
 	}
 	if duplicates := listtype.ValidateListSetsAndMaps(nil, v.schema, obj); len(duplicates) > 0 && len(listtype.ValidateListSetsAndMaps(nil, v.schema, old)) == 0 {
 		errs = append(errs, duplicates...)
@@ -156,4 +156,17 @@ func (v *customValidator) check(obj, old map[string]any, part kube.Part) (errs f
 // preventsRules reports whether an error breaks what CEL rules assume of their input: its types, sizes and required fields.
 func preventsRules(err *field.Error) bool {
 	return slices.Contains([]field.ErrorType{field.ErrorTypeTypeInvalid, field.ErrorTypeTooLong, field.ErrorTypeTooMany, field.ErrorTypeRequired, field.ErrorTypeNotSupported}, err.Type)
+}
+
+// validateEmbedded checks the metadata of the objects within a custom resource. The library's function gained a context in
+// k8s.io v0.37, and simtest must build with the versions on both sides of that.
+func validateEmbedded(obj map[string]any, s *structural.Structural) field.ErrorList {
+	switch validate := any(objectmeta.Validate).(type) {
+	case func(context.Context, *field.Path, any, *structural.Structural, bool) field.ErrorList:
+		return validate(context.Background(), nil, obj, s, false)
+	case func(*field.Path, any, *structural.Structural, bool) field.ErrorList:
+		return validate(nil, obj, s, false)
+	default:
+		panic(fmt.Sprintf("simtest does not support this version of k8s.io/apiextensions-apiserver, whose objectmeta.Validate is a %T", validate))
+	}
 }
