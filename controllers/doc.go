@@ -24,7 +24,19 @@
 // The other files are shared. design.go has [Design], which is all that a new controller
 // implements, and variants.go lets one type name stand for two designs. options.go has the
 // options of the controllers with a work queue, and parts.go has the parts that those options
-// select. docs/architecture.md adds a controller step by step.
+// select. docs/contributing.md adds a controller step by step.
+//
+// # Controllers
+//
+//   - Status is observedGeneration and the count seen before acting. It is patched last, only if it changed, and not
+//     after an error. edge and open-loop write none.
+//   - Surplus Pods go unready first, then newest first. NotFound on a delete is success.
+//   - edge lists live only to choose which Pods to delete. It replaces a Pod once, on first seeing it terminating or
+//     gone. Neither it nor open-loop retries.
+//   - open-loop creates and deletes Pods by number, so it reads nothing.
+//   - With counts: ready a controller reconciles on each sample, and creates desired minus ready at most once a
+//     sample. It deletes only once ready has reached desired. If the sensor has no period then every read is a sample,
+//     and an event-driven controller creates Pods without pause until the first are ready, as a real one would.
 //
 // This package is not a stable API.
 package controllers

@@ -25,9 +25,10 @@ func readPage(t *testing.T, name string) (path, text string) {
 }
 
 func TestEachMisconceptionIsRefutedByItsRun(t *testing.T) {
-	path, text := readPage(t, "misconceptions.md")
+	path, text := readPage(t, "teaching.md")
+	_, table, _ := strings.Cut(text, "## Misconceptions")
 	row := regexp.MustCompile("(?m)(\\[([a-z-]+)\\]\\(\\S+\\) \\| `(\\S+)` \\| `(\\S+)`) .* \\|$")
-	if rows := len(row.FindAllString(text, -1)); rows != strings.Count(text, "\n| ")-1 {
+	if rows := len(row.FindAllString(text, -1)); rows != strings.Count(table, "\n| ")-1 {
 		t.Errorf("only %d rows name a lesson, a lane and a metric", rows)
 	}
 	keep(t, path, row.ReplaceAllStringFunc(text, func(cells string) string {
@@ -47,7 +48,7 @@ func TestEachMisconceptionIsRefutedByItsRun(t *testing.T) {
 }
 
 func TestTheGlossaryUsesWordsThatExist(t *testing.T) {
-	_, text := readPage(t, "glossary.md")
+	_, text := readPage(t, "start.md")
 	_, reference := readPage(t, "reference.md")
 	_, control := readPage(t, "control.md")
 	rows := regexp.MustCompile("(?m)^\\| \\*\\*.*\\|.*\\| (.*) \\| `(\\S+)` \\|$").FindAllStringSubmatch(text, -1)

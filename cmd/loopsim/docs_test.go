@@ -152,7 +152,7 @@ func TestReference(t *testing.T) {
 			}
 		}
 	}
-	b.WriteString("## Deck files\n\nFor `loopsim deck` and `loopsim site`. [Give a talk](talk.md) is the manual.\n\n")
+	b.WriteString("## Deck files\n\nFor `loopsim deck` and `loopsim site`. [Give a talk](teaching.md) is the manual.\n\n")
 	writeTable(&b, spec.Format{Fields: deck.Fields()}.Topics(), true)
 	b.WriteString("## Theme files\n\nFor `--theme`.\n\n")
 	writeTable(&b, spec.Format{Fields: deck.ThemeFields()}.Topics(), true)
@@ -162,7 +162,7 @@ func TestReference(t *testing.T) {
 func TestScriptReference(t *testing.T) {
 	var b strings.Builder
 	fmt.Fprintf(&b, "# Script reference\n\n<!-- Generated from the declarations in the code: %s -->\n\n", regenerate)
-	b.WriteString("All that a script can say. `loopsim explain ctx` prints the same, and [Scripts](scripts.md) is the manual.\n\n")
+	b.WriteString("All that a script can say. `loopsim explain ctx` prints the same, and [Write a controller](controllers.md) is the manual.\n\n")
 	for _, topic := range spec.ScriptTopics() {
 		fmt.Fprintf(&b, "## %s\n\n%s\n\n", topic.Name, topic.Doc)
 		writeTable(&b, topic.Topics, true)

@@ -1,7 +1,3 @@
-// Package archive is the part that gives the databases a bucket, for their WAL and their base backups. It declares
-// the options, actions and measurements. What Postgres does with the bucket is in package postgres.
-//
-// This package is not a stable API.
 package archive
 
 import (

@@ -1,7 +1,3 @@
-// Package probes gives the Pods startup, liveness and readiness probes. The kubelet in plant/nodes runs them. This
-// package holds their settings, and reports the restarts that they cause.
-//
-// This package is not a stable API.
 package probes
 
 import (

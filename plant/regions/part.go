@@ -1,7 +1,3 @@
-// Package regions is the part that gives each database a replica in a second region. It declares the options,
-// actions and measurements. How that replica follows its primary is in package postgres.
-//
-// This package is not a stable API.
 package regions
 
 import (

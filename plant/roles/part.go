@@ -1,7 +1,3 @@
-// Package roles is RBAC: a gate at the front of the API server's admission chain, which refuses the calls that a
-// controller's role does not allow.
-//
-// This package is not a stable API.
 package roles
 
 import (

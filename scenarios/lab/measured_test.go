@@ -10,7 +10,7 @@ import (
 )
 
 // These tests repeat an experiment on a real controller-runtime controller and
-// a real API server, whose results are in docs/model.md. No Pod was scheduled.
+// a real API server, whose results are in docs/fidelity.md. No Pod was scheduled.
 const experiment = `
 duration: 10s
 plant: {scheduleTime: never}

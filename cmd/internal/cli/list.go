@@ -16,8 +16,8 @@ func newList() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "list",
 		Short: "List the lessons, in teaching order",
-		Long: `List the course by chapter, or the programme of a shorter track: a talk of
-30 minutes, or a workshop of two hours, with exercises.`,
+		Long: `List the lessons to start with, and then the whole course by chapter. --track
+gives the programme of a talk of 30 minutes, or of a workshop of two hours.`,
 		Example:           "  loopsim list\n  loopsim list --track talk\n  loopsim list -o json",
 		Args:              argCount(0, 0, "no arguments: choose a track with --track"),
 		ValidArgsFunction: cobra.NoFileCompletions,
@@ -32,7 +32,7 @@ func newList() *cobra.Command {
 		}
 		p := term.NewPage(cmd.OutOrStdout())
 		if t.Takes() == 0 {
-			printChapters(p, t.Items)
+			printCourse(p, t.Items)
 		} else {
 			printProgramme(p, t, *name)
 		}
@@ -41,21 +41,30 @@ func newList() *cobra.Command {
 	return cmd
 }
 
-func printChapters(p *term.Page, lessons []deck.Item) {
+// printCourse prints the lessons of the built-in talk, as the place to start, and then every chapter.
+func printCourse(p *term.Page, lessons []deck.Item) {
 	width, chapter := 0, 0
 	for i := range lessons {
 		width = max(width, len(lessons[i].Name))
+	}
+	printLesson := func(l *deck.Item) {
+		p.Hang("  "+p.Paint(term.Accent, term.Left(l.Name, width))+"  ", width+4, term.Plain, l.Title)
+	}
+	p.Line(p.Paint(term.Bold, "Start here: the lessons of the talk"))
+	talk := deck.Track("talk").Items
+	for i := range talk {
+		if j := slices.IndexFunc(lessons, func(l deck.Item) bool { return l.Name == talk[i].Name }); j >= 0 {
+			printLesson(&lessons[j])
+		}
 	}
 	for i := range lessons {
 		l := &lessons[i]
 		if i == 0 || l.Chapter != lessons[i-1].Chapter {
 			chapter++
-			if i > 0 {
-				p.Line()
-			}
+			p.Line()
 			p.Line(p.Paint(term.Bold, fmt.Sprintf("%d. %s", chapter, l.Chapter)))
 		}
-		p.Hang("  "+p.Paint(term.Accent, term.Left(l.Name, width))+"  ", width+4, term.Plain, l.Title)
+		printLesson(l)
 	}
 	p.Line()
 	p.Line("Run one with `loopsim run NAME`, and read it with `loopsim show NAME`.")

@@ -62,8 +62,7 @@ func TestScreens(t *testing.T) {
 
 // shownIn names the page that shows a screen.
 var shownIn = map[string]string{
-	"double-create-80x24": "README.md", "missed-event-80x24": "docs/stepper.md", "split-brain-80x24": "docs/stepper.md",
-	"windup-80x24": "docs/stepper.md", "autoscalers-80x24": "docs/stepper.md", "map-double-create-80x24": "docs/stepper.md",
+	"double-create-80x24": "README.md", "missed-event-80x24": "docs/viewing.md",
 }
 
 // rewrite replaces an expected screen, and its copy in a page if one shows it.

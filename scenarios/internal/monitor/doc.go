@@ -6,5 +6,15 @@
 // ends is in no histogram, a dead or frozen process exports nothing, and a
 // condition is only what a controller last wrote.
 //
+// # Simplified
+//
+//   - rate is Prometheus 2.42's, whose window includes both its ends. Prometheus 3 leaves out the first.
+//   - Scrapes are on the exact second and never fail for a live process, and rules run at the same instants.
+//   - Backfilled data has no staleness markers, so a query sees a dead process's last sample for five more minutes.
+//     Alerts here lose it at once, as in a live Prometheus.
+//   - Counters begin at zero at time zero, though the controller has been running. Watches are not counted as
+//     requests.
+//   - There are no native histograms, request latencies, panics, timeouts, or metrics of the Go runtime.
+//
 // This package is not a stable API.
 package monitor

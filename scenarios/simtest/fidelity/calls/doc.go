@@ -4,5 +4,17 @@
 // Each probe says what its calls come to. The plain tests hold simtest to that, through the manager's client and through
 // clients made from its config. With the build tag fidelity, a real server is held to it too.
 //
+// # What is compared
+//
+// It has 18 probes, each with the answers that the real server gives. Plain go test runs them in simtest, through the
+// manager's client and through one made from its config.
+//
+//   - Writes: dry runs; a long generateName; data over 1 MiB; updates that create; a Node's first status; an invalid
+//     propagation policy; one apply repeated around the writes of others.
+//   - Reads: field selectors; pages and their tokens; SelfSubjectAccessReview.
+//   - Namespaces: those of the system; a missing one; deleting default, or a collection.
+//   - Subresources: scale of a Deployment and of a custom resource; eviction under one budget and under two.
+//   - Events: both groups; what the manager's two recorders drop and combine; client-go's recorder.
+//
 // This package is not a stable API.
 package calls

@@ -6,5 +6,48 @@
 // look the same. No case says what should happen: the real servers do.
 // The cases of a full disk have a primary alone, on a tmpfs.
 //
+// # What is compared
+//
+// It needs Linux, and passes on PostgreSQL 15.18 too.
+//
+// After every step it compares whether each server is up, its role, timeline and slot, whether it streams or why not,
+// its settings and pending_restart, and whether the step was refused. Under root, the servers run as nobody.
+//
+//   - pending_restart. Cases: an edit, a reload, a revert and a restart.
+//   - max_connections. Cases: raised and lowered, in each order; a paused standby resumed, promoted, and waited for
+//     with on and remote_apply. Also compared: whether commits hang.
+//   - Slots. Cases: a standby that is away and returns; a dropped slot; under and over max_slot_wal_keep_size. Also
+//     compared: WAL retained, to 1 MB; pg_wal, to 32 MB.
+//   - Promotion. Cases: beside a live primary; after a crash, with the standby level, behind in replay, or away;
+//     asynchronous and synchronous; a switchover. Also compared: acknowledged commits that are lost, exactly.
+//   - pg_rewind. Cases: of a primary that crashed ahead of its standby, and of an idle one that stopped after the
+//     promotion.
+//
+// A full disk is tried on a primary alone, whose data directory is a tmpfs. After each step the test compares whether
+// a read, an update and an insert succeed, and whether a checkpoint panicked. It is skipped where mounting is refused,
+// as it is without root.
+//
+// Filled by:
+//   - Tables, with WAL at max_wal_size. Steps: five checkpoints, a restart, and a larger disk. On both: only inserts
+//     fail. Each checkpoint panics, and the server recovers by itself.
+//   - A slot's WAL. Steps: two restarts, a larger disk, and another restart. On both: the server stays down until
+//     there is room.
+//
+// The archive is tried on a primary alone. While archive_command fails, both keep every segment that has closed, and
+// both free them once it works again. Recovery to a time between two archived commits succeeds on both. It fails on
+// both if the time is after the last archived commit.
+//
+// The three checks of a probe are compared on a server with free connections, with none, and in crash recovery. A
+// recovery that is interrupted must begin again at the same checkpoint.
+//
+// Known differences:
+//
+//   - The model's WAL has no headers or segments, which is what the tolerances allow for.
+//   - The model can read all of the max_wal_size that it keeps. A real checkpoint recycles what no slot or
+//     wal_keep_size holds, so a real standby with no slot, or a real rewind, can run out of WAL sooner.
+//   - The model makes a slot when a standby first streams, and drops a demoted primary's. Postgres leaves both to its
+//     operator.
+//   - Times, rates, partitions, a standby's full disk and pg_upgrade are not compared.
+//
 // This package is not a stable API.
 package postgres

@@ -4,5 +4,22 @@
 // Both sides are given the same seeded random operations. The real ones run in a
 // [testing/synctest] bubble, so their times too are exact, and must agree to the nanosecond.
 //
+// # What is compared
+//
+// Each row is run with 300 seeds, and times must agree to the nanosecond.
+//
+//   - client-go's rate-limiting queue, and controller-runtime's priority queue, with their default limiters.
+//     Operations: 400 of add, delayed add, retry, forget, get, done and wait; up to 12 keys and 4 workers. Compared
+//     after each: which key a worker gets, when, and at what priority; Len; the metrics of depth, adds, retries and
+//     time in the queue.
+//   - The exponential and fast/slow limiters, with random settings; the default limiter, with its bucket. Operations:
+//     1,000 of fail, forget and wait; up to 256 keys. Compared after each: the wait.
+//
+// Known differences:
+//
+//   - In the classic queue, timers of the same nanosecond fire in the order they were set. client-go leaves that to
+//     its heap, so the test keeps them apart.
+//   - The model has two priorities, normal and low, and no shutdown: a crash discards the queue.
+//
 // This package is not a stable API.
 package queues

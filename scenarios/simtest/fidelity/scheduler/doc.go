@@ -1,5 +1,13 @@
 // Package scheduler has only tests, behind the build tag fidelity. They give the same Nodes and Pods to a
 // real kube-scheduler and Pod garbage collector, and to the model that the lessons and simtest share.
 //
+// # What is compared
+//
+// It gives the same Nodes and Pods to kube-scheduler and to the model: selectors, cordons, taints, anti-affinity by
+// host and by zone, terminating and completed Pods, and a missing claim. At most one Node fits in each case, since the
+// real scheduler breaks ties at random. The model does not score Nodes: a lesson takes the emptiest, and simtest goes
+// by the Pod's name, so that faults do not move it. The same package deletes a Node under the real Pod garbage
+// collector.
+//
 // This package is not a stable API.
 package scheduler

@@ -7,5 +7,11 @@
 // The plain tests hold the model to it, and need no server. With the build tag fidelity the real
 // controllers are held to it too, and -update writes it anew from them: never from the model.
 //
+// # What is compared
+//
+// After each step it compares the objects that were made, with their labels, annotations and owners, and each status.
+// Times, messages, hashes and the order of writes within a step are not compared. These transcripts too are kept for
+// plain go test.
+//
 // This package is not a stable API.
 package workloads

@@ -9,5 +9,75 @@
 // fraction of a second, an empty list becomes no list, and a write that differs from the
 // stored object only in such ways changes nothing.
 //
+// # Validation
+//
+// A custom resource whose definition is in CRDs is validated by Kubernetes' own libraries: types, bounds, enums,
+// patterns, required fields, the keys of lists, and CEL rules, including those on oldSelf. An update may keep an
+// invalid value that it does not change. The test's Objects and steps are validated too. The definition itself is not,
+// so a CEL rule that does not compile fails the first write that it applies to.
+//
+// Kubernetes' validation of built-in kinds cannot be imported. simtest checks the mistakes that an operator is likely
+// to make:
+//
+// Of:
+//   - Every kind: names, labels, annotations, owners and finalizers. On most built-in kinds a finalizer needs a /.
+//   - Pod, and Pod templates: names, images, ports, variables, probes, mounts, volume sources, requests within limits,
+//     policies, the node selector, and what an update may change.
+//   - Workloads, Job, CronJob: selectors, counts, strategies, immutable fields, the schedule.
+//   - Service, Ingress: types, ports, duplicates, addresses and node ports; hosts, paths and backends.
+//   - ConfigMap, Secret: keys, the limit of 1 MiB, the keys that a type needs, immutable.
+//   - Claim, PersistentVolume, StorageClass: access modes, sizes, resizing, sources, immutable fields.
+//   - PodDisruptionBudget, HorizontalPodAutoscaler: bounds; the target.
+//   - Roles and their bindings: verbs, groups and resources; subjects; roleRef.
+//   - Event: its namespace, required fields and lengths.
+//
+// It does not check affinity, tolerations, spread constraints, security contexts, lifecycle hooks, the names of
+// resources, the details of a volume source, an autoscaler's metrics, a CronJob's timeZone, any built-in status, or
+// the spec of any other kind. There are no quotas, LimitRanges, Pod Security or admission policies, and no warnings.
+//
+// # Namespaces
+//
+// An object can be created only in a Namespace that exists. These do:
+//
+//   - default, kube-system, kube-public and kube-node-lease. The first three cannot be deleted.
+//   - Any in which the test creates an object, in Objects or in a step.
+//
+// They have the annotation loopsim/made-by, so converges ignores them. The test may also create any of them itself,
+// once, to give it labels. If the reconciler writes to another, such as its own, add that Namespace to Objects.
+//
+// # Calls
+//
+//   - Dry run. Does: defaults, validation and webhooks, for any write. Does not: show the managedFields that an apply
+//     would leave.
+//   - scale. Does: get, update, patch and apply, on Deployments, ReplicaSets, StatefulSets, ReplicationControllers and
+//     custom resources that declare it.
+//   - eviction. Does: deletes the Pod if its PodDisruptionBudget allows that, counting the Pods at the time of the
+//     call. Does not: read or write the budget's status; add the DisruptionTarget condition.
+//   - SelfSubjectAccessReview. Does: answers from the manager's roles, if the scenario has any, and otherwise allows.
+//     Does not: other reviews.
+//   - Field selectors. Does: Kubernetes' own for built-in kinds, and a definition's selectableFields.
+//   - An update of a missing object. Does: creates a Service, Endpoints, Event, LimitRange, Lease, RuntimeClass, role
+//     or binding.
+//
+// The garbage collector's deletes pass webhooks, and it retries a refused one every 10 s. A write by which it, or the
+// protection of claims, only removes an owner or a finalizer does not.
+//
+// # Events
+//
+// Events of core/v1 and events.k8s.io/v1 are the same objects, and can be read and written through either. They cannot
+// be watched, and server-side apply takes only the core form.
+//
+//   - GetEventRecorderFor. Drops: an unknown type. After 25 of one type about one object, all but one in 5 minutes.
+//     Combines: identical Events, and from the tenth message with one reason.
+//   - GetEventRecorder. Drops: an unknown type, an empty action or reason, a note over 1,024 bytes. Combines: a
+//     series: the same type, reason and action, about the same version of an object. It keeps the first note.
+//
+// Both store an Event at once, meet no fault but an outage, and lose an Event that the manager's roles do not allow.
+// Unlike the real one, GetEventRecorder stores every count of a series, and sets count, source and the core timestamps
+// too.
+//
+// client-go's own record.NewBroadcaster works with a clientset from mgr.GetConfig(). Give it record.WithContext, or
+// its goroutines leak.
+//
 // This package is not a stable API.
 package apiserver

@@ -39,7 +39,8 @@ func TestTheGuideShowsThisSuite(t *testing.T) {
 		}
 		return strings.Join(strings.Fields(string(text)), "")
 	}
-	blocks := regexp.MustCompile("```go(.*?)```").FindAllStringSubmatch(unspaced("../../../../docs/envtest.md"), -1)
+	guide := regexp.MustCompile("##Moveanenvtestsuite.*?##").FindString(unspaced("../../../../docs/simtest.md"))
+	blocks := regexp.MustCompile("```go(.*?)```").FindAllStringSubmatch(guide, -1)
 	for _, block := range blocks {
 		if !strings.Contains(unspaced("suite_test.go"), block[1]) {
 			t.Errorf("the suite lacks %s", block[1])
