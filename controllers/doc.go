@@ -26,17 +26,18 @@
 // options of the controllers with a work queue, and parts.go has the parts that those options
 // select. docs/contributing.md adds a controller step by step.
 //
-// # Controllers
+// # Behaviour
 //
-//   - Status is observedGeneration and the count seen before acting. It is patched last, only if it changed, and not
-//     after an error. edge and open-loop write none.
-//   - Surplus Pods go unready first, then newest first. NotFound on a delete is success.
-//   - edge lists live only to choose which Pods to delete. It replaces a Pod once, on first seeing it terminating or
-//     gone. Neither it nor open-loop retries.
-//   - open-loop creates and deletes Pods by number, so it reads nothing.
-//   - With counts: ready a controller reconciles on each sample, and creates desired minus ready at most once a
-//     sample. It deletes only once ready has reached desired. If the sensor has no period then every read is a sample,
-//     and an event-driven controller creates Pods without pause until the first are ready, as a real one would.
+//   - At time 0, a level-triggered controller reconciles once. The edge controller gets no event.
+//   - The status has observedGeneration, and the count of Pods before the controller acted. It is patched last, only if
+//     it changed, and not after an error. The edge and open-loop controllers write no status, and never retry.
+//   - Surplus Pods are deleted unready first, and then newest first. NotFound on a delete counts as success.
+//   - The edge controller lists Pods live only to choose which to delete. It replaces a Pod once, when it first sees
+//     that Pod terminating or gone.
+//   - The open-loop controller creates and deletes Pods by number, so it reads nothing.
+//   - With "counts: ready", a controller reconciles on each sample, and creates desired minus ready Pods at most once a
+//     sample. It deletes only once ready has reached desired. If the sensor has no period, every read is a sample, so
+//     an event-driven controller creates Pods without pause until the first are ready, as a real one would.
 //
 // This package is not a stable API.
 package controllers

@@ -77,5 +77,19 @@
 //	Deck       deck.go, with card.go and paragraph.go; deckhtml.go and deckmarkdown.go
 //	DrawSite   site.go
 //
+// # What is kept when room is short
+//
+// A response overlays up to four different lines, or three in the print theme. More lines, different setpoints or a
+// busy line get a panel each, if that makes at most 18. An unstable lane may widen the scale by the others' range on
+// each side or, if all are unstable, by five times the target's range.
+//
+// A sequence keeps its steps in this order, and counts the rest:
+//
+//  1. Violations, and where the findings in the lane's sentence begin, peak and end.
+//  2. The steps that `why` goes through, and what led to each.
+//  3. Timeline entries, and commands to anything outside the API server.
+//  4. Other incidents, and changes in the charted signal, from the first timeline entry on.
+//  5. What the scheduler and the kubelets wrote meanwhile.
+//
 // This package is not a stable API.
 package plots

@@ -20,33 +20,40 @@
 //
 // # The controllers
 //
-//   - provisioner. Keeps, for each cluster: a load balancer whose size is the replicas. Status: cloud.balancer.
-//     Finalizer: example.com/balancer.
-//   - saga. Keeps, for each cluster: a network, subnet, server, endpoint and record: all or none. Status: cloud.stack.
-//     Finalizer: example.com/stack.
-//   - notifier. Keeps, for each cluster: one notification for each generation that it sees. Status: cloud.notice.
+// For each cluster:
 //
-// None makes Pods, so a lane gets a ReplicaSet-like controller alongside, or operator on a database. Each patches only
-// its own part of the status, so they run beside each other too. The defaults are the safe choices.
+//   - The provisioner keeps a load balancer whose size is the number of replicas. Its status is cloud.balancer, and its
+//     finalizer is example.com/balancer.
+//   - The saga keeps a network, a subnet, a server, an endpoint and a record: either all or none. Its status is
+//     cloud.stack, and its finalizer is example.com/stack.
+//   - The notifier sends one notification for each generation that it sees. Its status is cloud.notice.
 //
-//   - A call takes effect once. Option: once: token. The other ways, and what they cost: act-first repeats it after a
-//     crash or a lost reply. mark-first may never make it. two-phase is safe while reads lag by less than tagWait.
-//   - Checkpoints in the status. Option: checkpoints: true. The other ways, and what they cost: false starts again
-//     after a crash.
-//   - Cleanup. Option: cleanup: finalizer. The other ways, and what they cost: event has one chance, and none none. A
-//     finalizer whose cleanup fails blocks the deletion.
-//   - Fast path, and a periodic check. Option: fastPath: true, check: 5m. The other ways, and what they cost: with
-//     check: off it never sees a change made outside. With no fast path, each reconcile is a call.
-//   - Allow for lagging reads. Option: propagation: 1m. The other ways, and what they cost: below the lag, it replaces
-//     each resource before that shows.
-//   - Waiting is no error. Option: poll: 5s. The other ways, and what they cost: backoff doubles each wait.
-//   - Transient and permanent errors. Option: errors: classify. The other ways, and what they cost: transient retries
-//     a refusal for ever, and permanent gives up on a blip.
-//   - When to retry. Option: retryAfter: backoff. The other ways, and what they cost: a duration is RequeueAfter.
-//     backoff: {fast: 5} is the fast/slow limiter.
-//   - Compensation. Option: compensate: true. The other ways, and what they cost: false leaves a saga's earlier steps.
-//   - Circuit breaker. Option: breaker: false. The other ways, and what they cost: true opens after 5 failed calls in
-//     a row, and tries one each minute.
+// None of them creates Pods, so a lane gets a ReplicaSet-like controller alongside, or the operator on a database. Each
+// patches only its own part of the status, so they can run together.
+//
+// # Options
+//
+// The defaults are the safe choices. Each item begins with one:
+//
+//   - "once: token" makes a call take effect once. With act-first, a crash or a lost reply repeats the call. With
+//     mark-first, it may never be made. With two-phase, it is safe while reads lag by less than tagWait.
+//   - "checkpoints: true" records progress in the status. Without them, the job starts again after a crash.
+//   - "cleanup: finalizer" blocks the deletion until the cleanup succeeds. With event, the cleanup has only one chance,
+//     and with none there is no cleanup.
+//   - "fastPath: true" lets a reconcile skip the cloud. Without it, each reconcile makes a call.
+//   - "check: 5m" reads the cloud periodically. With off, a change made outside Kubernetes is never seen.
+//   - "propagation: 1m" allows for lagging reads. If it is less than the lag, each resource is replaced before it
+//     shows.
+//   - "poll: 5s" waits for a resource without returning an error. With backoff, each wait is twice the last.
+//   - "errors: classify" retries only transient errors. With transient, a refusal is retried for ever. With permanent,
+//     the controller gives up after a brief failure.
+//   - "retryAfter: backoff" uses the queue's rate limiter, which "backoff: {fast: 5}" makes the fast/slow one. A
+//     duration is used as RequeueAfter.
+//   - "compensate: true" rolls back the earlier steps of a saga that fails. With false, they remain.
+//   - "breaker: false" has no circuit breaker. With true, it opens after 5 failed calls in a row, and then allows one
+//     call each minute.
+//
+// # Status and cleanup
 //
 // The condition's reason is Ready, Waiting, Retrying, Degraded (the breaker is open) or Failed (a terminal error). A
 // saga that has rolled back starts again when the spec changes. One that has been complete replaces what goes missing,

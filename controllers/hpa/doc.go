@@ -12,27 +12,28 @@
 //
 // # The algorithm
 //
-// Every 15 s it takes ceil(Pods measured × utilisation ÷ target), with utilisation cut to a whole percent, unless the
-// ratio is within the tolerance. Going up, unready and unmeasured Pods count as idle. Going down, unready ones are
-// left out and unmeasured ones count as busy. If that brings the ratio within the tolerance or turns it round, nothing
-// is done.
+// Every 15 s it computes ceil(Pods measured × utilisation ÷ target), with utilisation rounded down to a whole percent,
+// unless the ratio is within the tolerance. When scaling up, unready and unmeasured Pods count as idle. When scaling
+// down, unready Pods are left out, and unmeasured ones count as busy. If that brings the ratio within the tolerance or
+// reverses its direction, nothing is done.
 //
-// With targetType: AverageValue the mean is cut to whole millicores instead, and going down an unmeasured Pod counts
-// at the target. The sensor resolves a thousandth of the request.
+// With "targetType: AverageValue", the mean is rounded down to whole millicores instead, and when scaling down an
+// unmeasured Pod counts at the target. The sensor resolves a thousandth of the request.
 //
-//   - Window. With no behavior: the highest recommendation of 5 minutes. With any, even an empty one: no higher than
-//     the lowest of the window up, and no lower than the highest of the window down.
-//   - Up. With no behavior: to twice the count, or 4. With any, even an empty one: by the policies: the larger of 100%
-//     and 4 Pods each 15 s.
-//   - Down. With no behavior: at once. With any, even an empty one: by the policies: 100% each 15 s.
+// With no behavior, it takes the highest recommendation of the last 5 minutes. It scales up to at most twice the count,
+// or to 4 if that is more, and scales down at once.
+//
+// With any behavior, even an empty one, it scales up no higher than the lowest recommendation in the scaleUp window,
+// and down no lower than the highest in the scaleDown window. The policies then limit the rate. By default, in each 15
+// s they allow a rise of 100% or 4 Pods, whichever is more, and a fall of 100%.
 //
 // A policy starts from the count of one period ago, which is worked out from the stored changes. Each direction has
 // its own list, and a new change overwrites one that is older than that direction's longest period. So a long
 // scaleDown policy can miss earlier scale-ups: after 4 → 8 → 16 → 32 under the default scaleUp, one Pod each 10
 // minutes allows a fall to 15.
 //
-// It sets the spec, and makes no Pod. A lane with nothing else to make them gets a ReplicaSet's logic alongside, or in
-// a database the operator.
+// It sets the spec, and creates no Pods. A lane with nothing else to create them gets a ReplicaSet's logic alongside,
+// or the operator on a database.
 //
 // This package is not a stable API.
 package hpa

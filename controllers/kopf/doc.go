@@ -5,23 +5,25 @@
 //	framework.go  when the framework calls it
 //	drift.go      two more reasons to call it
 //
-// # A backup operator in kopf's style
+// # Behaviour
 //
-// cluster.backup makes the plant a database, whose operator keeps a BackupSchedule. kopf makes a CronJob of that.
-// Backups fall on the multiples of the interval, and one is missed if the cluster's spec called for it and none was
-// taken then.
+// The key cluster.backup makes the plant a database, whose operator keeps the BackupSchedule. Backups are due at the
+// multiples of the interval. One is missed if the cluster's spec called for it and none was taken then.
 //
-// The last-handled annotation:
-//   - Is missing: create.
-//   - Differs from the spec: update. Edits made while the operator was down come to one.
-//   - Matches, and the object is new to this process: resume.
-//   - Matches otherwise: none, whatever has become of the CronJob, unless there is a timer or watchChildren.
+// The last-handled annotation decides which handler is called:
 //
-// A handler that fails is tried again after 60 s. A CronJob that was suspended, or held up by an outage, makes up for
+//   - If it is missing, create is called.
+//   - If it differs from the spec, update is called, once for all the edits that were made while the operator was down.
+//   - If it matches, and the object is new to this process, resume is called.
+//   - Otherwise none is called, whatever has happened to the CronJob, unless the option timer or watchChildren is set.
+//
+// A handler that fails is tried again after 60 s. A CronJob that was suspended, or delayed by an outage, makes up for
 // its last run.
 //
-// Simplified: a schedule is hourly, daily, weekly or an interval. A backup takes no time, and cannot fail. The time of
-// a retry is in memory, where kopf keeps it in the object.
+// # Simplifications
+//
+// A schedule is hourly, daily, weekly or an interval. A backup takes no time, and cannot fail. The time of a retry is
+// kept in memory, whereas kopf keeps it in the object.
 //
 // This package is not a stable API.
 package kopf

@@ -16,20 +16,20 @@
 //
 // # A reconcile
 //
-// It first takes one snapshot: the cache, each server's health and parameters (with a timeout, and allowed to fail),
-// and its collector's last values. The steps follow. Each may be repeated or cut off anywhere, and one that fails
-// holds up no other.
+// The snapshot has the cache, each server's health and parameters (read with a timeout), and the collector's last
+// values. A step that fails does not block the others. The steps are:
 //
-//   - config: keeps the ConfigMap, the Services and the other objects that follow from the spec alone.
-//   - database: writes parameters to each server that differs, and reloads it; restarts one at a time, in the order
-//     that the change needs; takes one step of a major upgrade.
-//   - volume: creates claims, and grows one past threshold by growBy, up to maxSize, when the provider allows.
-//   - Pod: creates the Pods that are wanted, and takes away the rest with their claims and slots.
-//   - role: makes the instance that the status names the primary, and the others its standbys; names another if it
-//     fails.
-//   - drain: keeps the PodDisruptionBudgets, and switches over when the primary's node is cordoned.
-//   - backup: reports whether WAL reaches the bucket, takes base backups, and carries out a restore.
-//   - status: writes conditions, observedGeneration and the progress of a failover. The spec is never written.
+//   - The config step keeps the ConfigMap, the Services and the other objects that follow from the spec alone.
+//   - The database step writes parameters to each server that differs, and reloads it. It restarts servers one at a
+//     time, in the order that the change needs, and takes one step of a major upgrade.
+//   - The volume step creates claims. When a disk passes threshold, it grows the claim by growBy, up to maxSize, as
+//     soon as the provider allows.
+//   - The Pod step creates the Pods that are wanted, and deletes the rest with their claims and slots.
+//   - The role step makes the instance that the status names the primary, and the others its standbys. It names another
+//     instance if that one fails.
+//   - The drain step keeps the PodDisruptionBudgets, and switches over when the primary's node is cordoned.
+//   - The backup step reports whether WAL reaches the bucket, takes base backups, and carries out a restore.
+//   - The status step writes conditions, observedGeneration and the progress of a failover. The spec is never written.
 //
 // A terminating cluster is left alone. A new one's first reconcile only adopts the objects that an earlier cluster of
 // the same name left behind.
@@ -44,12 +44,14 @@
 //
 // # A failover
 //
-// Each phase is in the status before anything rests on it. So a restarted operator carries on, and of two operators
-// that choose differently, one's write conflicts.
+// Each phase is written to the status before it is acted on. So a restarted operator continues, and if two operators
+// choose differently, one of their writes conflicts.
 //
-//   - Suspected: failoverDelay, and for an election that could be won. The status says what that lacks.
-//   - Electing: the Lease to be given up or run out. It then picks the standby that has flushed the most.
-//   - Promoting: the promotion. It then moves the Service, and has the others follow, rewind or clone.
+//  1. In Suspected, it waits for failoverDelay, and until an election could be won. The status field lacks says what is
+//     missing for that.
+//  2. In Electing, it waits until the Lease is released or expires. It then picks the standby that has flushed the
+//     most.
+//  3. In Promoting, it waits for the promotion. It then moves the Service, and has the others follow, rewind or clone.
 //
 // The quorum check allows an election only if at most synchronous instances are unaccounted for, since one candidate
 // must then have every commit. A primary with a full disk is not replaced: its standbys have the same data to hold.
@@ -66,13 +68,29 @@
 //
 // # Scaling down
 //
-// An instance that is to go may hold the only copy of a commit but the primary's. So its Pod goes only while the
-// primary is healthy, and its claim only once the others have all that it confirmed and it has stopped streaming.
-// Until then an election counts it. A primary past the spec's count hands over first.
+// An instance that is being removed may hold the only copy of a commit apart from the primary's. So its Pod is deleted
+// only while the primary is healthy. Its claim is deleted only once it has stopped streaming, and the others have all
+// that it confirmed. Until then an election counts it. A primary whose number is past the spec's count switches over
+// first.
 //
-// The operator never has more Pods than its spec. If one that is wanted is lost meanwhile, it waits for room, and a
-// primary takes the room of the last Pod. So with one replica, and no other instance running, the primary stays
-// whatever its number.
+// The operator never has more Pods than its spec. If a Pod that is wanted is lost meanwhile, its replacement waits for
+// room, and a primary takes the place of the last Pod. So with one replica, and no other instance running, the primary
+// stays whatever its number.
+//
+// # Mistakes
+//
+// Each of these options swaps in one mistake, which the lesson beside it shows:
+//
+//	config: trust                                  config-drift
+//	restartOrder: standbys-first or primary-first  max-connections
+//	rank: name                                     lagging-replica
+//	fencing: false                                 split-brain
+//	upgrade: runbook                               major-upgrade
+//	noteRestart: after                             torn-snapshot
+//	snapshot: per-step                             torn-snapshot, where it harms only with noteRestart: after
+//	budgets: false, or switchover: false           node-drain
+//	onSensorError: give-up                         sensor-outage
+//	observedGeneration: false                      observed-generation
 //
 // This package is not a stable API.
 package operator

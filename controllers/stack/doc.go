@@ -7,17 +7,17 @@
 //	unordered.go  the mistake of not waiting
 //	design.go     one controller or several, and what triggers each
 //
-// # Children in order
+// # Behaviour
 //
-// The clusters of a namespace share the Secret that cluster.secret names, and rotateSecret changes its password. Each
-// cluster has a Login, which needs a Pod that serves, and a Proxy, which needs a Login with the same password. A child
-// takes 2 s to start, and starts again when its password changes. One that lacks what it needs fails, and backs off
-// from 10 s to 300 s.
+// The clusters of a namespace share the Secret that cluster.secret names, and the action rotateSecret changes its
+// password. A Login needs a Pod that serves, and a Proxy needs a Login with the same password. A child takes 2 s to
+// start, and starts again when its password changes. One that lacks what it needs fails, and backs off from 10 s to 300
+// s.
 //
-//   - ordered: false: writes both children at once.
-//   - split: true: a controller for each kind of child, so that slow calls for one do not hold up the other.
-//   - watchSecret: false: no mapping from the Secret to its users. Only another event, or a resync, brings the new
-//     password.
+//   - With "ordered: false", both children are written at once.
+//   - With "split: true", each kind of child has its own controller, so slow calls for one do not delay the other.
+//   - With "watchSecret: false", a change of the Secret triggers no reconcile. Only another event, or a resync, brings
+//     the new password.
 //
 // Login and Proxy are kinds of this model alone. A database's own clients do not go through them.
 //

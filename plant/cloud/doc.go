@@ -13,31 +13,29 @@
 //
 // # The provider
 //
-//   - Slow calls. plant.cloud: latency: 200ms. Behaviour: a call takes effect halfway. One that times out may have
-//     landed.
-//   - Provisioning. plant.cloud: provisionTime: 10s. Behaviour: a create returns a name that the provider chose. The
-//     resource is ready later.
-//   - Lagging reads. plant.cloud: readLag: 0s. Behaviour: gets and searches by tag show each change late, and never go
-//     back.
-//   - A throttle. plant.cloud: qps: off, burst: 10. Behaviour: one token bucket for all callers. The excess gets
+// The options are under plant.cloud.
+//
+//   - A call takes latency, 200ms by default, and takes effect halfway. One that times out may have succeeded.
+//   - A create returns the resource's name, and the resource is ready after provisionTime, 10s by default.
+//   - Gets and searches by tag show each change late by readLag, 0s by default, and never go back in time.
+//   - If qps is set, all callers share one token bucket, with a burst of 10 by default. The excess gets
 //     TooManyRequests.
-//   - Idempotency tokens. plant.cloud: tokenLifetime: forever. Behaviour: a repeat does nothing and gets the first
-//     answer, even if that resource has been deleted.
-//   - Parents. Behaviour: a child needs a ready parent, and a parent with a child cannot be deleted: Conflict.
-//   - A settled start. plant.cloud: provisioned: true. Behaviour: with false, the clusters of time 0 have nothing
-//     there yet.
+//   - A call that repeats a token does nothing and gets the first answer, even if that resource has been deleted.
+//     Tokens last for tokenLifetime, which by default is for ever.
+//   - A child needs a ready parent, and a parent that has a child cannot be deleted. The error is Conflict.
+//   - The clusters of time 0 already have their resources, unless provisioned is false.
 //
-// It has no watches and no garbage collector. resizeBalancer and deleteResource act at its console, and trigger
-// nothing. failCalls, slowCalls and when take kind: Cloud, with the verbs get, list, create, update (a resize), delete
-// and exec (a notification). kind: any leaves the cloud out.
+// The actions resizeBalancer and deleteResource act at the provider's console, and trigger no reconcile. In a timeline,
+// failCalls, slowCalls and when take "kind: Cloud", with the verbs get, list, create, update (a resize), delete and
+// exec (a notification). "kind: any" leaves the cloud out.
 //
-// # What is judged
+// # Invariants and metrics
 //
-//   - no-leaks. When: at the end. Broken if: a resource exists that no stored cluster's status names. A terminating
-//     cluster still counts.
-//   - no-duplicates. When: throughout. Broken if: a cluster has two resources of one type at once, or a generation is
-//     announced twice.
-//   - converges. When: at the end. Broken if: a cluster is out of sync.
+//   - no-leaks is broken if, at the end, a resource exists that no stored cluster's status names. A terminating cluster
+//     still counts.
+//   - no-duplicates is broken if a cluster ever has two resources of one type at once, or a generation is announced
+//     twice.
+//   - converges is broken if a cluster is out of sync at the end.
 //
 // A cluster is out of sync while a resource that its lane's controllers undertake is missing, unrecorded, unready or
 // of the wrong size, while its present generation is unannounced, or while one of these finalizers holds it. A saga
@@ -48,7 +46,7 @@
 // cloudErrors, cloudThrottled and driftTime, and count all of a lane's controllers. In a fleet, a cluster that is out
 // of sync counts in unconverged and convergeTime.
 //
-// # Where it simplifies
+// # Simplifications
 //
 //   - Writes are consistent, and only reads lag. A real provider may also deny a new resource to a write.
 //   - A token that is repeated with other parameters gets the first answer. EC2 refuses it.

@@ -3,32 +3,35 @@
 //
 // # Signals and metrics
 //
-//   - The sum: counts of Pods, connections, traffic.
-//   - The mean: writable, reportedReady, overloaded, utilization, seenUtilization, latency.
-//   - The worst: replicationLag and diskUsage; diskUsed and diskSize are those of the fullest disk.
+// Each signal combines those of the clusters:
 //
-// Counters and times are sums: 100 clusters that are each down for 2s make a downtime of 200s, which the table labels
-// downtime (total). Charts and the stepper label a summed signal likewise, as in total replicas. An invariant is
-// broken if any cluster breaks it, and its detail names the first.
+//   - The counts of Pods, connections and traffic are sums.
+//   - The signals writable, reportedReady, overloaded, utilization, seenUtilization and latency are means.
+//   - The signals replicationLag and diskUsage are the worst cluster's, and diskUsed and diskSize are the fullest
+//     disk's.
 //
-// A sum hides one cluster's trouble, and lets a surplus cancel a lack. So a fleet has these too:
+// Counters and times are sums, which the viewers label as totals. An invariant is broken if any cluster breaks it, and
+// its detail names the first.
 //
-//   - unconverged: the clusters that are off their spec: Pods missing, surplus or unready, a database unhealthy, a
-//     deletion not over.
-//   - convergeTime.p50, .p90, .p99, .max: over the clusters that left their spec, the longest that each took to be
-//     back, by nearest rank; never for one that is not.
-//   - queueWait.p50, .p90, .p99, .max: how long keys waited for a worker.
-//   - apiRate: the controller's requests a second.
-//   - cachedObjects, cachedPerProcess: what its caches hold: in all, and at most in one process.
+// A sum hides one cluster's trouble, and lets a surplus cancel a shortage. So a fleet also has these:
 //
-// # Deleting a database, and making it again
+//   - unconverged counts the clusters that differ from their spec: Pods are missing, surplus or unready, a database is
+//     unhealthy, or a deletion has not finished.
+//   - convergeTime.p50, .p90, .p99 and .max are percentiles, by nearest rank, over the clusters that left their spec.
+//     Each counts with the longest time that it took to return, or with "never".
+//   - queueWait.p50, .p90, .p99 and .max say how long keys waited for a worker.
+//   - apiRate is the controller's requests a second.
+//   - cachedObjects counts the objects in all its caches, and cachedPerProcess the most in any one process.
 //
-// deleteCluster and createCluster work on a database under operator, watchdog and edge.
+// # Deleting a database, and creating it again
 //
-//   - background, foreground. Instances and volumes: the instances stop. Each claim goes once its Pod has, and its
-//     data with it. A new cluster of the name: starts empty, as each name comes free.
-//   - orphan. Instances and volumes: they stay, and go on serving. A new cluster of the name: adopts them, with their
-//     primary.
+// The actions deleteCluster and createCluster work on a database under the operator, watchdog and edge controllers.
+//
+// With background or foreground propagation, the instances stop. Each claim is removed, with its data, once its Pod has
+// gone. A new cluster of the same name starts empty, as each name becomes free.
+//
+// With orphan propagation, the instances and volumes stay, and continue to serve. A new cluster of the same name adopts
+// them, with their primary.
 //
 // What goes with a deleted cluster is neither lostWrites nor downtime. Both count again once a new one serves.
 //
@@ -36,17 +39,18 @@
 // it. Deleting a claim that a live cluster's spec still asks for breaks no-lost-volume at once, though nothing may
 // show until the Pod restarts. The lesson time-travel has a janitor do that from a cache that has gone back in time.
 //
-// # Simplifications
+// # Simplifications and limits
 //
 //   - A reconcile takes no CPU, and the API server answers as fast under any load. A list of 30,000 Pods takes one
 //     call's latency. So a resync from the cache is free, and large lists are too cheap.
 //   - All clusters start with one spec, and their sensors sample at the same instants.
-//   - hpa, pid and on-off go through the clusters one after another, with a state for each. operator has one worker in
-//     each shard.
+//   - The hpa, pid and on-off controllers go through the clusters one after another, with a state for each. The
+//     operator has one worker in each shard.
 //   - The other applications' Pods never change, and take no room on the nodes.
-//   - analyze and tune are of one loop, and refuse a fleet.
+//   - Faults in the controller's events, calls and sensors cannot be confined to some clusters.
+//   - The commands analyze and tune study one loop, and refuse a fleet.
 //   - Beyond eventLimit, a fleet may use 1,000 events for each Pod that it starts with, and 10 more each simulated
-//     second. A cluster counts as three Pods at least.
+//     second. A cluster counts as at least three Pods.
 //
 // This package is not a stable API.
 package fleet

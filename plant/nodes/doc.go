@@ -7,10 +7,6 @@
 // removes the Pods of a Node that was deleted. None calls another:
 // each watches the API server and writes to it, as the real ones do.
 //
-// They differ greatly in speed. A dead process is restarted at once, but a
-// dead node counts as alive for 50 s, and keeps its Pods for 300 s more.
-// When most nodes are dead, eviction slows down or stops.
-//
 // Unlike the controller under test, these loops read with no lag and
 // write with no latency. Only an outage of the API server holds them up.
 //
@@ -24,28 +20,34 @@
 //	lifecycle.go  nodes that die or are cut off; eviction.go and podgc.go remove their Pods
 //	hold.go       what a Pod is waiting for; entities.go shows Pods and nodes
 //
-// # Nodes
+// # Scheduling and restarts
 //
 // The scheduler leaves out the nodes that are NotReady or hold one of the cluster's Pods, even a terminating one, and
-// takes the emptiest of the rest. With nodes: enough, a node is added whenever none fits.
+// takes the emptiest of the rest. With "nodes: enough", a node is added whenever none fits.
 //
-// The kubelet restarts a dead Postgres at once, then after 10 s, doubling to 300 s. Ten minutes of running resets
-// that.
+// The kubelet restarts a dead Postgres at once, and then after 10 s, doubling to 300 s. Ten minutes of running resets
+// that. A Postgres that keeps dying does so the instant that it starts.
 //
-// A node sends a heartbeat every 10 s, and is checked every 5 s. It is marked NotReady 50 s after its last heartbeat,
-// and its Pods are evicted 300 s later. They stay Terminating until it returns. Until it is marked, the API server
-// says that its Pods are ready: that is the difference between the signals ready and serving.
+// # Failed nodes
 //
-// The 300 s begin when the node controller taints the node. How fast it does that depends on how many nodes are
-// NotReady:
+// A node sends a heartbeat every 10 s, and is checked every 5 s. It is marked NotReady 50 s after its last heartbeat.
+// Until then, the API server says that its Pods are ready: that is the difference between the signals ready and
+// serving.
 //
-// NotReady nodes:
-//   - Fewer than three, or under 55%: one node every 10 s.
-//   - At least three and 55%, in a cluster of over 50 nodes: one node every 100 s.
-//   - The same, in a cluster of up to 50 nodes: stops. Nodes that already have the taint still lose their Pods.
-//   - All: stops, and every taint is removed, so nothing is evicted.
+// Its Pods are evicted 300 s after the node controller taints it, and stay Terminating until it returns. The rate of
+// tainting depends on how many nodes are NotReady:
 //
-// With nodes: enough, the cluster's size is the nodes added so far, and at least three.
+//   - With fewer than three, or under 55%, one node is tainted every 10 s.
+//   - With at least three and 55%, in a cluster of over 50 nodes, one is tainted every 100 s.
+//   - With as many in a cluster of up to 50 nodes, tainting stops. Nodes that already have the taint still lose their
+//     Pods.
+//   - When all are NotReady, every taint is removed, so nothing is evicted.
+//
+// With "nodes: enough", the cluster's size is the number of nodes added so far, and at least three.
+//
+// Heartbeats fall on multiples of 10 s, so nodes that fail together are marked together. Real ones can be marked a
+// check apart, and the first may then be tainted before eviction stops. A node can also be tainted in the check that
+// marks it, whereas the real controller waits for the next check.
 //
 // This package is not a stable API.
 package nodes

@@ -38,23 +38,22 @@
 // mounting are separate loops. A volume is on one node at a time, and a node that falls silent keeps it for six more
 // minutes.
 //
-//	A failed                                            Is tried again by  After   Doubling to
-//	Mount, or resize of the filesystem                  The kubelet        500 ms  2m2s
-//	Provision, attach, detach, or resize of the device  A CSI sidecar      1 s     5 minutes
+// The kubelet retries a failed mount or filesystem resize after 500 ms, doubling to 2m2s. A CSI sidecar retries a
+// failed provision, attach, detach or device resize after 1 s, doubling to 5 minutes.
 //
-// A resize grows the device and then the filesystem. A claim cannot shrink. cooldown and resizesPerDay are the
-// provider's limits.
+// A resize grows the device and then the filesystem. A claim cannot shrink. The options cooldown and resizesPerDay are
+// the provider's limits.
 //
 // One disk holds tables and WAL. It keeps max_wal_size of WAL, and all that a slot still needs; the rest goes at a
 // checkpoint. What a full disk does depends on what needs the room:
 //
-// Needs room:
-//   - A primary's tables, while its WAL is recycled: it stays up and serves reads. Imports wait, and the growth share
-//     of the clients' writes fails. Each checkpoint panics and drops all connections, and the server is back in 200 ms
-//     with no restart of its container. A restart succeeds.
-//   - WAL, because a slot holds it or it has not reached max_wal_size: Postgres panics, and cannot start until there
+//   - If a primary's tables need it while its WAL is recycled, it stays up and serves reads. Imports wait, and the
+//     share of the clients' writes that clients.growth gives fails. Each checkpoint panics and drops all connections,
+//     and the server is back in 200 ms with no restart of its container. A restart succeeds.
+//   - If WAL needs it, because a slot holds the WAL or it has not reached max_wal_size, Postgres panics, and cannot
+//     start until there is room.
+//   - If a standby's tables need it, to replay more than its disk holds, Postgres exits, and cannot start until there
 //     is room.
-//   - A standby's tables, to replay more than its disk holds: Postgres exits, and cannot start until there is room.
 //
 // In each case the instance's health reports that its disk is full.
 //
@@ -75,7 +74,8 @@
 //
 // A parameter has three values: in the spec, on disk, and in effect. A reload applies all but max_connections, which
 // shows as pending_restart. A running standby that replays a higher max_connections than its own pauses replay. It
-// still confirms flushes, and resuming or promoting it ends it. One that starts with too low a value refuses to.
+// still confirms flushes, and it shuts down if it is resumed or promoted. A standby whose value is too low refuses to
+// start.
 //
 // pg_upgrade --link disables the old data directory before it links the files, which the model does after four fifths
 // of upgradeTime. If it is cut off later than that, Postgres cannot start until the new directory is discarded, which
@@ -97,24 +97,24 @@
 // fences that primary 12 s after the last renewal that succeeded, and the Lease runs out at 15 s. So an API outage of
 // more than 12 s stops all writes. With no Lease, nothing fences.
 //
-// # Outcomes
+// # Signals and metrics
 //
-//   - lostWrites: the most acknowledged commits that were ever missing from the history that survives. It counts from
+//   - lostWrites is the most acknowledged commits that were ever missing from the history that survives. It counts from
 //     time 0.
-//   - downtime: the time in which clients could not commit, weighted by their share.
-//   - primaries: the instances that would take a write.
-//   - healthy: the primary unless its disk is full, and the standbys that stream from it and whose replay is neither
-//     paused nor over a minute behind.
-//   - replayPauses: the times that a standby paused for max_connections. Any pause marks the lane with !, however
-//     short.
+//   - downtime is the time in which clients could not commit, weighted by their share.
+//   - primaries counts the instances that would accept a write.
+//   - healthy counts the primary, unless its disk is full, and the standbys that stream from it and whose replay is
+//     neither paused nor over a minute behind.
+//   - replayPauses counts the times that a standby paused for max_connections. Any pause, however short, makes the lane
+//     degraded.
 //
-// An outage that a promotion ended is divided into these:
+// An outage that a promotion ended is divided into five phases:
 //
-//   - detecting: the controller takes the primary for failed, failoverDelay included.
-//   - deciding: it orders the promotion, after any wait for a quorum and for the Lease.
-//   - promoting: the standby has replayed its backlog, and is a primary.
-//   - rerouting: clients have reached it.
-//   - standbyWait: it has the synchronous standbys that their commits wait for.
+//  1. detecting lasts until the controller considers the primary failed, and includes failoverDelay.
+//  2. deciding lasts until it orders the promotion, after any wait for a quorum and for the Lease.
+//  3. promoting lasts until the standby has replayed its backlog, and is a primary.
+//  4. rerouting lasts until clients have reached it.
+//  5. standbyWait lasts until it has the synchronous standbys that their commits wait for.
 //
 // # Simplifications
 //
@@ -130,7 +130,7 @@
 //   - A full standby with nothing more to replay stays up, and its restartpoints do not panic.
 //   - An attach or a detach counts as soon as it succeeds. The real attach-detach controller has its own backoff, and
 //     may notice up to 2m2s later.
-//   - Renewals of the Lease are worked out, and written only when someone could tell.
+//   - Renewals of the Lease are computed, and written only when something could observe them.
 //   - A Pooler needs no Pods. A Certificate and a BackupSchedule are plain owned objects.
 //
 // This package is not a stable API.

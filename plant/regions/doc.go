@@ -1,18 +1,20 @@
 // Package regions is the part that gives each database a replica in a second region. It declares the options,
 // actions and measurements. How that replica follows its primary is in package postgres.
 //
-// # Regions
+// The key remote adds the replica. It streams from the primary with the added latency, or with "follows: archive" it
+// fetches WAL from the bucket. The signal remoteLag counts the commits that promoting it now would lose. The lesson is
+// region-failover.
 //
-// remote gives each database a replica in a second region. It streams from the primary with the added latency, or with
-// follows: archive it fetches WAL from the bucket. The signal remoteLag counts the commits that promoting it now would
-// lose. region-failover is a full example.
+// # Actions
 //
-//   - Lose a region, or the link between them: failRegion: {region: home}; cutRegions: {for: 5m}.
-//   - Promote the replica: promoteRemote: {}. New connections go to it after remote.redirect. Nothing stops the home
+//   - "failRegion: {region: home}" loses a region, and "cutRegions: {for: 5m}" loses the link between the two.
+//   - promoteRemote promotes the replica. New connections go to it after remote.redirect. Nothing stops the home
 //     primary.
-//   - Demote the home primary, or bring it back as a follower: set: {follower: true}. operator makes every instance
-//     follow the remote one, and rewinds those that have diverged.
-//   - Go back: demoteRemote: {}, and then set: {follower: false}.
+//   - "set: {follower: true}" demotes the home primary, or brings it back as a follower. The operator makes every
+//     instance follow the remote one, and rewinds those that have diverged.
+//   - demoteRemote, and then "set: {follower: false}", goes back to the home region.
+//
+// # The replica
 //
 // The replica is one instance, NAME-remote, which a script can query and command as it does any other. Its own
 // Kubernetes cluster is not simulated: it restarts 5s after a failure, always has enough disk, takes the spec's

@@ -5,20 +5,21 @@
 // CPU is in proportion to λ until the limit, and says nothing of how far past
 // the limit the load is, which is why an autoscaler climbs out of overload in steps.
 //
-// # Load
+// The action changeTraffic gives a step, a ramp or a spike, waveTraffic gives a sine, and the key load.traffic reads a
+// CSV file. A ramp has 200 steps, and a wave has 360 in each period.
 //
-// traffic is read load, which the Pods that serve share equally. changeTraffic gives a step, a ramp or a spike,
-// waveTraffic a sine, and load.traffic a CSV file. A ramp has 200 stairs, and a wave 360 a period.
+// # Signals and metrics
 //
-//   - utilization: each Pod's share over its capacity, plus any start-up burst, up to its limit. So an overloaded Pod
-//     understates the need.
-//   - latency: that of an M/M/1 queue, 1 ÷ (spare requests a second), up to timeout.
-//   - needed: the fewest Pods that meet the lane's target, and at least its minimum. A lane with no autoscaler has the
-//     first one's target.
-//   - timeOverloaded, replicaHours: the time with no spare capacity; the bill.
+//   - utilization is each Pod's share of the load over its capacity, plus any start-up burst, up to its limit.
+//   - latency is the time that a request takes, up to the option timeout.
+//   - needed is the fewest Pods that meet the lane's target, and at least its minimum. A lane with no autoscaler uses
+//     the first autoscaler's target.
+//   - timeOverloaded is the time with no spare capacity, and replicaHours is the cost of the Pods.
 //
-// Under an autoscaler needed is the setpoint of overshoot and converges, which allows the tolerance, rounded up to a
-// Pod. sensors.cpu is the metrics pipeline. A Pod has no metric in its first 10 s.
+// Under an autoscaler, needed is the setpoint for overshoot and for the invariant converges, which allows the
+// tolerance, rounded up to a Pod. The key sensors.cpu is the metrics pipeline. A Pod has no metric in its first 10 s.
+//
+// # Simplifications
 //
 // Requests that cannot be served are dropped, and leave no backlog. Traffic does not slow a database's replication or
 // writes.

@@ -11,32 +11,30 @@
 // Recording share it. [Type] and [Resource] are the typed face that
 // controllers see.
 //
-// # Calls and the API server
+// # Calls
 //
-// A call commits halfway through its latency. One that has not committed when its caller crashes, or that fails
-// without applied, never lands. Live reads are always consistent.
+// A call commits halfway through its latency. It has no effect if its caller crashes before then, or if a fault fails
+// it without the option applied. Live reads are always consistent.
 //
-// Each write that changes something takes the next resourceVersion; one that changes nothing sends no event. An update
-// from a stale copy is a Conflict, and a merge patch never is. Spec and status are written apart. The generation rises
-// with the spec, and when deletion begins. A deleted Pod that has a node stays Terminating until its kubelet has
-// stopped it.
+// A write that changes nothing sends no event. A merge patch from a stale copy is never a Conflict. Spec and status are
+// written separately. The generation rises with the spec, and when deletion begins.
 //
 // During an apiOutage every call fails with ServiceUnavailable. The user, the scheduler, the kubelets and the node
-// controller keep trying, so their writes land as it ends.
+// controller keep trying, so their writes succeed as it ends.
 //
-// # The API server
+// # Deletion
 //
-//   - Finalizers: a delete only marks an object that has one, and raises its generation. None can be added after that.
-//     It goes with the write that removes the last.
-//   - Garbage collection: by UID, 12 ms after the last owner has gone, and not during an outage. deleteCluster takes
-//     background, foreground or orphan.
-//   - Preconditions: a delete may name a UID or a resourceVersion. Without one it takes whatever has the name, as a
-//     merge patch does.
-//   - Labels: a cluster and its dependents have app=postgres and cluster=NAME. A Pod with no owner counts for the
-//     cluster of its label.
-//   - A lagging server: crashController: {staleBy} restarts the informers that far in the past.
+//   - A delete only marks an object that has finalizers. None can be added after that, and the write that removes the
+//     last one removes the object.
+//   - A deleted Pod that has a node stays Terminating until its kubelet has stopped it.
+//   - The garbage collector matches owners by UID. It deletes a dependent 12 ms after its last owner has gone, but not
+//     during an outage. The propagation policy is background, foreground or orphan.
+//   - A delete may have a UID or a resourceVersion as a precondition. Without one it applies to whichever object has
+//     the name, as a merge patch does.
 //
-// A deleted cluster wants no Pods, so converges fails while it is still terminating, or has left any behind.
+// In a scenario, a cluster and its dependents have the labels app=postgres and cluster=NAME. A Pod with no owner counts
+// for the cluster of its label. A deleted cluster wants no Pods, so the invariant converges fails while it is still
+// terminating, or has left any behind.
 //
 // This package is not a stable API.
 package kube

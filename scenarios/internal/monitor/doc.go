@@ -6,9 +6,16 @@
 // ends is in no histogram, a dead or frozen process exports nothing, and a
 // condition is only what a controller last wrote.
 //
-// # Simplified
+// # Scrapes
 //
-//   - rate is Prometheus 2.42's, whose window includes both its ends. Prometheus 3 leaves out the first.
+// A scrape comes after all else at its instant. The label job is the controller's name, and instance is NAME, NAME/2
+// and so on. The label controller is the reconciled kind in lower case, or "main" for a controller that polls or
+// handles events. A process on standby exports only up, its requests and its leader status. An alert must hold for each
+// cluster, and for each controller label, by itself.
+//
+// # Simplifications
+//
+//   - The function rate is Prometheus 2.42's, whose window includes both its ends. Prometheus 3 leaves out the first.
 //   - Scrapes are on the exact second and never fail for a live process, and rules run at the same instants.
 //   - Backfilled data has no staleness markers, so a query sees a dead process's last sample for five more minutes.
 //     Alerts here lose it at once, as in a live Prometheus.

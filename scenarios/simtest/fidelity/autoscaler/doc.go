@@ -6,12 +6,14 @@
 //
 // # What is compared
 //
-//   - Stabilization windows. Cases: up and down; with no behavior. Compared: the count after each reconcile.
-//   - Rate policies. Cases: Pods and Percent; Max, Min and Disabled; changes that are overwritten or kept. Compared:
-//     the same.
-//   - Targets. Cases: AverageValue and Utilization, with and without Pods that have no metric. Compared: the same.
-//   - Durations. Cases: a window in each direction, a policy's period, and the default period. Compared: the model's
-//     hold ends between the last real reconcile that keeps the count and the first that changes it.
+// The count after each reconcile is compared for:
+//
+//   - stabilization windows, up and down, and with no behavior;
+//   - the rate policies Pods and Percent, under Max, Min and Disabled, with changes that are overwritten or kept;
+//   - the targets AverageValue and Utilization, with and without Pods that have no metric.
+//
+// Durations are compared for a window in each direction, a policy's period, and the default period. The model must
+// change the count between the last real reconcile that keeps it and the first that changes it.
 //
 // The real Pods are all ready and never change. Unready Pods, warmUp and a tolerance in behavior are not compared.
 //

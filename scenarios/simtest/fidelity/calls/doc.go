@@ -1,13 +1,11 @@
 // Package calls checks whole calls to simtest's API server: dry runs, subresources, selectors, namespaces and Events.
 // It has only tests.
 //
-// Each probe says what its calls come to. The plain tests hold simtest to that, through the manager's client and through
-// clients made from its config. With the build tag fidelity, a real server is held to it too.
+// Each of the 18 probes has the answers that a real server gives. The plain tests check simtest against them, through
+// the manager's client and through clients made from its config. With the build tag fidelity, a real server is checked
+// too.
 //
 // # What is compared
-//
-// It has 18 probes, each with the answers that the real server gives. Plain go test runs them in simtest, through the
-// manager's client and through one made from its config.
 //
 //   - Writes: dry runs; a long generateName; data over 1 MiB; updates that create; a Node's first status; an invalid
 //     propagation policy; one apply repeated around the writes of others.

@@ -4,15 +4,15 @@
 //
 // # What is compared
 //
-// It scales a pool from one Pod to three under one real reconciler: on the server, through a connection that delays
-// its Pod watch, and in simtest. The built-in lane of the same design makes a third. Each call takes 200 ms on all
-// three, and the lags put the first new Pod's event midway between two reconciles, clear of any tie.
+// The reconciler scales a pool from one Pod to three. On the server, it uses a connection that delays its Pod watch.
+// Each call takes 200 ms on all three sides, and the lags put the first new Pod's event midway between two reconciles,
+// to avoid ties. All three must reach the same peak:
 //
-//   - Cached list, generated names. Lane: cached. RequeueAfter: 1 s. Lag: 0.7 s, 2.1 s, 3.5 s. Peak Pods, on all
-//     three: 4, 6, 8.
-//   - The same. Lane: cached. RequeueAfter: none. Lag: 3.5 s. Peak Pods, on all three: 4.
-//   - Fixed names. Lane: cached, guard: names. RequeueAfter: 1 s. Lag: 3.5 s. Peak Pods, on all three: 3.
-//   - Live list. Lane: level. RequeueAfter: 1 s. Lag: 3.5 s. Peak Pods, on all three: 3.
+//	Reconciler                    Lane                  RequeueAfter  Lag                  Peak Pods
+//	Cached list, generated names  cached                1 s           0.7 s, 2.1 s, 3.5 s  4, 6, 8
+//	Cached list, generated names  cached                none          3.5 s                4
+//	Fixed names                   cached, guard: names  1 s           3.5 s                3
+//	Live list                     level                 1 s           3.5 s                3
 //
 // A peak depends only on the ratios of those times. A busy machine can upset them, so a run on the server that ends
 // otherwise is made again with every time doubled, up to three times. The lane and simtest get one try.

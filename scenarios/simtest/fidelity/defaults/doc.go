@@ -7,10 +7,9 @@
 //
 // # What is compared
 //
-// It writes Pods, workloads, Jobs, Services, claims, a custom resource and other kinds, and compares each field that
-// the server fills in, and each that it refuses. That includes common mistakes in built-in kinds, and each sort of
-// rule in a definition. The real server's answers are kept as transcripts, so plain go test holds the model to them
-// too. Ratcheting needs a definition that changes, so it is tested on the model alone.
+// The stories write Pods, workloads, Jobs, Services, claims, a custom resource and other kinds, and compare each field
+// that the server fills in or refuses. That includes common mistakes in built-in kinds, and each sort of rule in a
+// definition. Ratcheting needs a definition that changes, so it is tested on the model alone.
 //
 // This package is not a stable API.
 package defaults

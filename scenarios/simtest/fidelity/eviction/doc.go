@@ -5,18 +5,19 @@
 //
 // # What is compared
 //
+// Four nodes fail in turn, and three of them then return. On both sides:
+//
+//   - The first and the second are tainted, and lose their Pods. The second waits for the limit of one taint in 10 s.
+//   - The third is not tainted, and no more Pods are evicted.
+//   - When all four are down, every taint is removed.
+//   - When only the fourth is still down, it is tainted and loses its Pod.
+//
 // The test writes each node's Ready condition, so heartbeats and the grace period are not compared. Nor is the slower
 // rate of a cluster of over 50 nodes.
 //
-//	Nodes down       Tainted, on both                                     Pods evicted
-//	1, then 2        Each; the second waits for the limit of one in 10 s  Theirs
-//	3                Still the first two                                  No more
-//	All 4            None                                                 No more
-//	Only the fourth  The fourth                                           Its Pod
-//
-// The same package evicts Pods under PodDisruptionBudgets, through the real eviction API with the real disruption
-// controller, and from a script in a lane. It compares each answer and the budget's status: minAvailable and
-// maxUnavailable; ready, unready, Pending and terminating Pods; AlwaysAllow; and a Pod with two budgets.
+// For budgets, one side is the real eviction API with the real disruption controller, and the other is a script in a
+// lane. Each answer and the budget's status are compared, for minAvailable and maxUnavailable; ready, unready, Pending
+// and terminating Pods; AlwaysAllow; and a Pod with two budgets.
 //
 // This package is not a stable API.
 package eviction

@@ -4,34 +4,31 @@
 // A case is a list of steps. Each is taken on a simulated primary and standby, and on a real pair
 // made with the programs in the folder that LOOPSIM_POSTGRES names. After every step both must
 // look the same. No case says what should happen: the real servers do.
-// The cases of a full disk have a primary alone, on a tmpfs.
+// The tests also pass on PostgreSQL 15.18. Under root, the servers run as nobody.
 //
 // # What is compared
 //
-// It needs Linux, and passes on PostgreSQL 15.18 too.
+// After every step, the tests compare whether each server is up, its role, timeline and slot, whether it streams or why
+// not, its settings and pending_restart, and whether the step was refused. The cases are:
 //
-// After every step it compares whether each server is up, its role, timeline and slot, whether it streams or why not,
-// its settings and pending_restart, and whether the step was refused. Under root, the servers run as nobody.
+//   - An edit, a reload, a revert and a restart, for pending_restart.
+//   - Raising and lowering max_connections, in each order. A paused standby is resumed, promoted, and waited for with
+//     synchronous_commit on and remote_apply. These cases also compare whether commits hang.
+//   - A slot whose standby is away and returns, a dropped slot, and slots under and over max_slot_wal_keep_size. These
+//     also compare the WAL retained, to 1 MB, and the size of pg_wal, to 32 MB.
+//   - Promotion beside a live primary; after a crash, with the standby level, behind in replay, or away; with
+//     asynchronous and synchronous commit; and as a switchover. These also compare, exactly, the acknowledged commits
+//     that are lost.
+//   - pg_rewind of a primary that crashed ahead of its standby, and of an idle one that stopped after the promotion.
 //
-//   - pending_restart. Cases: an edit, a reload, a revert and a restart.
-//   - max_connections. Cases: raised and lowered, in each order; a paused standby resumed, promoted, and waited for
-//     with on and remote_apply. Also compared: whether commits hang.
-//   - Slots. Cases: a standby that is away and returns; a dropped slot; under and over max_slot_wal_keep_size. Also
-//     compared: WAL retained, to 1 MB; pg_wal, to 32 MB.
-//   - Promotion. Cases: beside a live primary; after a crash, with the standby level, behind in replay, or away;
-//     asynchronous and synchronous; a switchover. Also compared: acknowledged commits that are lost, exactly.
-//   - pg_rewind. Cases: of a primary that crashed ahead of its standby, and of an idle one that stopped after the
-//     promotion.
+// A full disk is tried on a primary alone, whose data directory is a tmpfs. After each step the test compares whether a
+// read, an update and an insert succeed, and whether a checkpoint panicked. It is skipped where mounting is refused, as
+// it is without root.
 //
-// A full disk is tried on a primary alone, whose data directory is a tmpfs. After each step the test compares whether
-// a read, an update and an insert succeed, and whether a checkpoint panicked. It is skipped where mounting is refused,
-// as it is without root.
-//
-// Filled by:
-//   - Tables, with WAL at max_wal_size. Steps: five checkpoints, a restart, and a larger disk. On both: only inserts
-//     fail. Each checkpoint panics, and the server recovers by itself.
-//   - A slot's WAL. Steps: two restarts, a larger disk, and another restart. On both: the server stays down until
-//     there is room.
+//   - Tables fill the disk, with WAL at max_wal_size. Five checkpoints, a restart and a larger disk follow. On both
+//     sides only inserts fail, each checkpoint panics, and the server recovers by itself.
+//   - A slot's WAL fills the disk. Two restarts, a larger disk and another restart follow. On both sides the server
+//     stays down until there is room.
 //
 // The archive is tried on a primary alone. While archive_command fails, both keep every segment that has closed, and
 // both free them once it works again. Recovery to a time between two archived commits succeeds on both. It fails on
@@ -40,7 +37,7 @@
 // The three checks of a probe are compared on a server with free connections, with none, and in crash recovery. A
 // recovery that is interrupted must begin again at the same checkpoint.
 //
-// Known differences:
+// # Known differences
 //
 //   - The model's WAL has no headers or segments, which is what the tolerances allow for.
 //   - The model can read all of the max_wal_size that it keeps. A real checkpoint recycles what no slot or

@@ -6,16 +6,17 @@
 //
 // # What is compared
 //
-// Each row is run with 300 seeds, and times must agree to the nanosecond.
+// Each of two tests runs with 300 seeds.
 //
-//   - client-go's rate-limiting queue, and controller-runtime's priority queue, with their default limiters.
-//     Operations: 400 of add, delayed add, retry, forget, get, done and wait; up to 12 keys and 4 workers. Compared
-//     after each: which key a worker gets, when, and at what priority; Len; the metrics of depth, adds, retries and
-//     time in the queue.
-//   - The exponential and fast/slow limiters, with random settings; the default limiter, with its bucket. Operations:
-//     1,000 of fail, forget and wait; up to 256 keys. Compared after each: the wait.
+// The first covers client-go's rate-limiting queue and controller-runtime's priority queue, with their default
+// limiters. It makes 400 operations (add, delayed add, retry, forget, get, done and wait) on up to 12 keys and 4
+// workers. After each, it compares which key a worker gets, when, and at what priority; Len; and the metrics of depth,
+// adds, retries and time in the queue.
 //
-// Known differences:
+// The second covers the exponential and fast/slow limiters, with random settings, and the default limiter with its
+// bucket. It makes 1,000 operations (fail, forget and wait) on up to 256 keys, and compares each delay.
+//
+// # Known differences
 //
 //   - In the classic queue, timers of the same nanosecond fire in the order they were set. client-go leaves that to
 //     its heap, so the test keeps them apart.

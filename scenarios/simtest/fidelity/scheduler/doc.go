@@ -3,11 +3,10 @@
 //
 // # What is compared
 //
-// It gives the same Nodes and Pods to kube-scheduler and to the model: selectors, cordons, taints, anti-affinity by
-// host and by zone, terminating and completed Pods, and a missing claim. At most one Node fits in each case, since the
-// real scheduler breaks ties at random. The model does not score Nodes: a lesson takes the emptiest, and simtest goes
-// by the Pod's name, so that faults do not move it. The same package deletes a Node under the real Pod garbage
-// collector.
+// The cases cover selectors, cordons, taints, anti-affinity by host and by zone, terminating and completed Pods, a
+// missing claim, and the Pods of a deleted Node. At most one Node fits in each case, since the real scheduler breaks
+// ties at random. The model does not score Nodes: a lesson takes the emptiest, and simtest chooses by the Pod's name,
+// so that faults do not move the Pod.
 //
 // This package is not a stable API.
 package scheduler

@@ -9,9 +9,9 @@
 //
 // # What is compared
 //
-// After each step it compares the objects that were made, with their labels, annotations and owners, and each status.
-// Times, messages, hashes and the order of writes within a step are not compared. These transcripts too are kept for
-// plain go test.
+// The stories roll out, scale and delete the workloads. After each step, the tests compare the objects that were made,
+// with their labels, annotations and owners, and each status. Times, messages, hashes and the order of writes within a
+// step are not compared.
 //
 // This package is not a stable API.
 package workloads

@@ -17,9 +17,8 @@
 // so a CEL rule that does not compile fails the first write that it applies to.
 //
 // Kubernetes' validation of built-in kinds cannot be imported. simtest checks the mistakes that an operator is likely
-// to make:
+// to make, in these kinds and fields:
 //
-// Of:
 //   - Every kind: names, labels, annotations, owners and finalizers. On most built-in kinds a finalizer needs a /.
 //   - Pod, and Pod templates: names, images, ports, variables, probes, mounts, volume sources, requests within limits,
 //     policies, the node selector, and what an update may change.
@@ -47,30 +46,37 @@
 //
 // # Calls
 //
-//   - Dry run. Does: defaults, validation and webhooks, for any write. Does not: show the managedFields that an apply
-//     would leave.
-//   - scale. Does: get, update, patch and apply, on Deployments, ReplicaSets, StatefulSets, ReplicationControllers and
-//     custom resources that declare it.
-//   - eviction. Does: deletes the Pod if its PodDisruptionBudget allows that, counting the Pods at the time of the
-//     call. Does not: read or write the budget's status; add the DisruptionTarget condition.
-//   - SelfSubjectAccessReview. Does: answers from the manager's roles, if the scenario has any, and otherwise allows.
-//     Does not: other reviews.
-//   - Field selectors. Does: Kubernetes' own for built-in kinds, and a definition's selectableFields.
-//   - An update of a missing object. Does: creates a Service, Endpoints, Event, LimitRange, Lease, RuntimeClass, role
-//     or binding.
+//   - A dry run of any write applies defaults, validation and webhooks. It does not show the managedFields that an
+//     apply would leave.
+//   - The scale subresource takes get, update, patch and apply, on Deployments, ReplicaSets, StatefulSets,
+//     ReplicationControllers and custom resources that declare it.
+//   - An eviction deletes the Pod if its PodDisruptionBudget allows that, counting the Pods at the time of the call. It
+//     does not read or write the budget's status, or add the DisruptionTarget condition.
+//   - A SelfSubjectAccessReview is answered from the manager's roles if the scenario has any, and is otherwise allowed.
+//     There are no other reviews.
+//   - Field selectors are Kubernetes' own for built-in kinds, and a definition's selectableFields for custom ones.
+//   - An update creates a missing Service, Endpoints, Event, LimitRange, Lease, RuntimeClass, role or binding.
 //
-// The garbage collector's deletes pass webhooks, and it retries a refused one every 10 s. A write by which it, or the
-// protection of claims, only removes an owner or a finalizer does not.
+// # Garbage collection
+//
+// The garbage collector's deletes go through webhooks, and it retries a refused one every 10 s. Webhooks do not see a
+// write by which it, or the protection of claims, only removes an owner or a finalizer.
+//
+// As on a real cluster, an object with an invalid owner reference is never collected. A reference is invalid if no
+// known kind has its apiVersion and kind, or if it gives a cluster-scoped object a namespaced owner.
 //
 // # Events
 //
 // Events of core/v1 and events.k8s.io/v1 are the same objects, and can be read and written through either. They cannot
 // be watched, and server-side apply takes only the core form.
 //
-//   - GetEventRecorderFor. Drops: an unknown type. After 25 of one type about one object, all but one in 5 minutes.
-//     Combines: identical Events, and from the tenth message with one reason.
-//   - GetEventRecorder. Drops: an unknown type, an empty action or reason, a note over 1,024 bytes. Combines: a
-//     series: the same type, reason and action, about the same version of an object. It keeps the first note.
+// The recorder from GetEventRecorderFor drops an Event of an unknown type. After 25 Events of one type about one
+// object, it drops all but one in 5 minutes. It combines identical Events, and Events with one reason from their tenth
+// message on.
+//
+// The recorder from GetEventRecorder drops an Event with an unknown type, an empty action or reason, or a note over
+// 1,024 bytes. It combines Events with the same type, reason and action about the same version of an object into a
+// series, which keeps the first note.
 //
 // Both store an Event at once, meet no fault but an outage, and lose an Event that the manager's roles do not allow.
 // Unlike the real one, GetEventRecorder stores every count of a series, and sets count, source and the core timestamps

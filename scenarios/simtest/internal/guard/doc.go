@@ -20,15 +20,15 @@
 // ignores the error, and the report shows the call. Such a trial is not shrunk or recorded, since that would run it
 // again.
 //
-// In a trial:
-//   - Loading a kubeconfig file: KUBECONFIG, ~/.kube/config, --kubeconfig, or a path given to clientcmd.
-//     ctrl.GetConfigOrDie() counts, even on a machine with no kubeconfig: as the file is loaded.
-//   - Making a client from any other config that has no Transport: in-cluster, from a Secret, loaded earlier, or
-//     written by hand: as the client is made.
-//   - Using a client made before the trial, as in a package variable, TestMain or BeforeSuite, or one with its own
-//     Transport: before the request is sent, with one exception.
-//   - Dialing an address that is not loopback, as a cloud SDK or a database driver does, with a context derived from
-//     one that simtest gave: before the socket is opened.
+//   - Loading a kubeconfig file is stopped as the file is loaded, whether it comes from KUBECONFIG, ~/.kube/config,
+//     --kubeconfig, or a path given to clientcmd. A call of ctrl.GetConfigOrDie counts, even on a machine with no
+//     kubeconfig.
+//   - Making a client from any other config that has no Transport is stopped as the client is made. The config may be
+//     in-cluster, from a Secret, loaded earlier, or written by hand.
+//   - A client that has its own Transport, or was made before the trial (as in a package variable, TestMain or
+//     BeforeSuite), is stopped before its request is sent, with one exception.
+//   - Dialing an address that is not loopback, as a cloud SDK or a database driver does, is stopped before the socket
+//     is opened, if the context is derived from one that simtest gave.
 //
 // The exception for clients needs all of these: the trial has also called mgr.GetConfig() or mgr.GetHTTPClient(); the
 // call's context is not derived from one that simtest gave, or cannot be cancelled; and the call is a watch, or its
@@ -46,10 +46,13 @@
 //
 //   - A program that is given a kubeconfig's path, a server or an environment saved before the trial, or that ignores
 //     KUBECONFIG; and one that a stuck trial starts after it was abandoned.
-//   - Work that it hands to a goroutine started outside the trial, such as an envtest manager's.
+//   - Work that the reconciler hands to a goroutine started outside the trial, such as an envtest manager's.
 //   - Traffic that does not go through client-go's REST client, if it is dialed with another context or none, uses a
 //     connection that was already open, or goes to a loopback address, such as a local proxy or a kind cluster.
 //   - A lookup through a net.Resolver of your own.
+//
+// In a trial, a DNS lookup stays in memory, and an unknown name gets a warning. For that, a test binary that imports
+// simtest uses Go's own resolver.
 //
 // The environment is restored when no trial or search runs. envtest and other tests in the same binary work as usual,
 // and load their own kubeconfig with t.Parallel too. A parallel test's subprocesses and in-cluster config do see the

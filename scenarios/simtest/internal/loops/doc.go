@@ -17,34 +17,50 @@
 // No loop wakes for a write to the status of its own object. So a status that a test or an
 // operator has written stands until something else changes, and nobody fights over it.
 //
-// # What answers
+// # The cluster
 //
-//   - Pod, scheduled. Does: waits for scheduling gates and bound claims. Heeds nodeSelector, taints, cordons and
-//     required Pod anti-affinity. The Node follows from the name, and numbered Pods are spread. Does not: other
-//     affinity, spread constraints, resources, priorities, schedulerName.
-//   - Pod, run. Does: waits for the ConfigMaps, Secrets and keys that it names. Reports addresses, containers and
-//     conditions. Heeds readiness gates. Restarts a container that has a new image, or has crashed. Does not: run a
-//     program or a probe; fail by itself.
-//   - Node. Does: when silent, is marked Unknown and tainted, and its Pods are evicted as their tolerations run out.
-//     When deleted, loses its Pods within 40 to 60 s. Does not: heartbeats and Leases; eviction by a taint that you
-//     add; registering again at a reboot, if it was deleted. A Pod that names a Node which never existed still runs.
-//   - Claim. Does: binds to the smallest volume that fits, or gets a new one if it has a class, even one that does not
-//     exist. Waits for a first consumer. Grows in place. Is attached to one Node at a time, unless it is ReadWriteMany
-//     or ReadOnlyMany, and is detached from a dead Node after 6 minutes. Stays while a Pod mounts it. Does not:
-//     snapshots, clones, topology, FileSystemResizePending.
-//   - PersistentVolume. Does: phases; Delete and Retain.
-//   - ReplicaSet. Does: keeps its number, adopts and releases. Deletes the unready first, then those that share a
-//     Node, and then the newest. Does not: deletion cost; ReplicaFailure.
-//   - Deployment. Does: both strategies, maxSurge, maxUnavailable, minReadySeconds, pausing, rollback, history, the
-//     progress deadline, proportional scaling.
-//   - StatefulSet. Does: both policies of order, ordinals, partitions, OnDelete, minReadySeconds, revisions, claim
-//     templates and their retention, adoption. Does not: maxUnavailable.
-//   - DaemonSet. Does: a Pod on each Node that suits it; maxUnavailable, OnDelete. Does not: maxSurge, revisions.
-//   - Job. Does: completions, parallelism, indexes, backoff and its limit, the deadline, suspension, the time to live,
-//     managedBy. Does not: policies of failure, success and replacement; limits by index; its finalizer on Pods.
-//   - Service. Does: an address for a LoadBalancer that names no class. Does not: endpoints and EndpointSlices.
-//   - Namespace. Does: when deleted, takes nothing new, is emptied, and waits for finalizers. Does not: the default
-//     ServiceAccount and kube-root-ca.crt.
+// At the start there are Nodes simtest-1 to simtest-3, with labels for the host, OS, architecture and zone (zone-1 to
+// zone-3). Any Node that the test adds is used too. If only anti-affinity or the limit of 110 Pods keeps a Pod off
+// them, simtest-4 is added, and so on. The default StorageClass, simtest, binds immediately, allows expansion, and
+// deletes a volume with its claim.
+//
+// The workload controllers answer in 10 ms. Creating or growing a volume takes 1 s, as does a load balancer's address.
+// A Pod that runs to completion works for as long as it took to start. The invariant converges ignores what these loops
+// create, such as a Deployment's Pods, and judges a workload by its status.
+//
+// Nodes get addresses in 127.16.0.0/12, Services in 127.96.0.0/12, load balancers in 127.128.0.0/12 and Pods in
+// 127.240.0.0/12. An address that the test writes is kept.
+//
+// # What is simulated
+//
+//   - The scheduler waits for scheduling gates and bound claims, and respects nodeSelector, taints, cordons and
+//     required Pod anti-affinity. It chooses the Node by the Pod's name, and spreads numbered Pods. It ignores other
+//     affinity, spread constraints, resources, priorities and schedulerName.
+//   - The kubelet waits for the ConfigMaps, Secrets and keys that a Pod names, reports addresses, containers and
+//     conditions, and respects readiness gates. It restarts a container that has a new image, or has crashed. It does
+//     not run the Pod's image or its probes' handlers, and a Pod never fails by itself.
+//   - A silent Node is marked Unknown and tainted, and its Pods are evicted as their tolerations run out. A deleted
+//     Node loses its Pods within 40 to 60 s, and does not register again at a reboot. There are no heartbeats or
+//     Leases, and a taint that the test adds evicts nothing. A Pod that names a Node which never existed still runs.
+//   - A claim binds to the smallest volume that fits, or gets a new one if it has a class, even a class that does not
+//     exist. It can wait for a first consumer, grows in place, and stays while a Pod mounts it. It is attached to one
+//     Node at a time, unless it is ReadWriteMany or ReadOnlyMany, and is detached from a dead Node after 6 minutes.
+//     There are no snapshots, clones, topology or FileSystemResizePending.
+//   - A PersistentVolume has its phases, and the reclaim policies Delete and Retain.
+//   - A ReplicaSet keeps its number of Pods, and adopts and releases them. It deletes the unready first, then those
+//     that share a Node, and then the newest. There is no deletion cost or ReplicaFailure.
+//   - A Deployment has both strategies, maxSurge, maxUnavailable, minReadySeconds, pausing, rollback, history, the
+//     progress deadline and proportional scaling.
+//   - A StatefulSet has both Pod management policies, ordinals, partitions, OnDelete, minReadySeconds, revisions,
+//     adoption, and claim templates with their retention. It has no maxUnavailable.
+//   - A DaemonSet runs a Pod on each Node that suits it, and has maxUnavailable and OnDelete. It has no maxSurge or
+//     revisions.
+//   - A Job has completions, parallelism, indexes, backoff and its limit, the deadline, suspension, the time to live
+//     and managedBy. It has no failure, success or replacement policies, no limits by index, and no finalizer on its
+//     Pods.
+//   - A LoadBalancer Service that names no class gets an address. There are no Endpoints or EndpointSlices.
+//   - A deleted Namespace accepts nothing new, is emptied, and waits for finalizers. A Namespace has no default
+//     ServiceAccount or kube-root-ca.crt.
 //
 // No loop acts on any other kind, such as a CronJob, an autoscaler or a PodDisruptionBudget. The loops record no
 // Events: a write of theirs that is refused shows in the recording. Hashes of templates and the messages of conditions

@@ -6,11 +6,11 @@
 //
 // # What is masked
 //
-//   - Every value of data and stringData, and of the Secret's annotations: in each version of each Secret.
-//   - The values in a Secret's manifest, in JSON or YAML: within any object, as in
+//   - Every value of data and stringData, and of the annotations, in each version of each Secret.
+//   - The values in a Secret's JSON or YAML manifest within any object, as in the annotation
 //     kubectl.kubernetes.io/last-applied-configuration.
-//   - Copies of those values: plain, base64, hex, quoted or URL-escaped: in any object's fields, labels and
-//     annotations; in errors, panics, Events and the names of steps.
+//   - Plain, base64, hex, quoted or URL-escaped copies of those values, in any object's fields, labels and annotations,
+//     and in errors, panics, Events and the names of steps.
 //
 // A copy of up to 3 bytes is masked only as a whole field or in quotes, and one of 4 or 5 bytes only as a whole word.
 // A value that is also an ordinary word, such as postgres, is masked wherever that word occurs in such text, so a
