@@ -3,7 +3,6 @@ package spec
 import (
 	"cmp"
 	"math/big"
-	"regexp"
 	"strings"
 
 	"github.com/loopsim/loopsim/sim/decl"
@@ -45,11 +44,11 @@ func unitsAt(path string) units {
 }
 
 // numberAndUnit limits the number of digits, since big.Rat would try to compute 1e999999999.
-var numberAndUnit = regexp.MustCompile(`^([+-]?(?:\d[\d_]{0,39}\.?\d{0,40}|\.\d{1,40})(?:[eE][+-]?\d\d?)?)\s*(.*)$`)
+var numberAndUnit = decl.Pattern(`^([+-]?(?:\d[\d_]{0,39}\.?\d{0,40}|\.\d{1,40})(?:[eE][+-]?\d\d?)?)\s*(.*)$`)
 
 // read reads a quantity, and reports whether the text is one.
 func (u units) read(text string) (amount, bool) {
-	parts := numberAndUnit.FindStringSubmatch(strings.TrimSpace(text))
+	parts := numberAndUnit().FindStringSubmatch(strings.TrimSpace(text))
 	if parts == nil {
 		return amount{}, false
 	}

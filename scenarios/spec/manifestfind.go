@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,10 +14,10 @@ import (
 
 const autoscalerKind = "HorizontalPodAutoscaler"
 
-var autoscalerKindLine = regexp.MustCompile(`(?i)kind["']?\s*:\s*["']?` + autoscalerKind)
+var autoscalerKindLine = decl.Pattern(`(?i)kind["']?\s*:\s*["']?` + autoscalerKind)
 
 func mentionsAutoscaler(lines []string) bool {
-	return slices.ContainsFunc(lines, autoscalerKindLine.MatchString)
+	return slices.ContainsFunc(lines, autoscalerKindLine().MatchString)
 }
 
 // parseManifest reads a manifest from its text or its path, and returns the documents that may hold an autoscaler.
@@ -149,10 +148,10 @@ func isKubernetesManifest(lines []string) bool {
 			return ok && strings.TrimLeft(strings.TrimRight(first, `" `), `{"`) == key
 		})
 	}
-	return (hasKey("apiVersion") || hasKey("kind") && mentionsAutoscaler(lines)) && !slices.ContainsFunc(lines, func(line string) bool { return controllersKey.MatchString(line) })
+	return (hasKey("apiVersion") || hasKey("kind") && mentionsAutoscaler(lines)) && !slices.ContainsFunc(lines, func(line string) bool { return controllersKey().MatchString(line) })
 }
 
-var controllersKey = regexp.MustCompile(`(?:^|["{,]\s*)controllers"?\s*:`)
+var controllersKey = decl.Pattern(`(?:^|["{,]\s*)controllers"?\s*:`)
 
 // manifestAsScenario says how to use a Kubernetes manifest.
 func manifestAsScenario(file string, lines []string) Problems {

@@ -2,7 +2,6 @@ package spec
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -155,8 +154,8 @@ func valueAt(n *tree.Node, path, otherwise string) string {
 	if n == nil {
 		return otherwise
 	}
-	return quotedQuantity.ReplaceAllString(n.Inline(), "$1")
+	return quotedQuantity().ReplaceAllString(n.Inline(), "$1")
 }
 
 // quotedQuantity matches a quantity that a recording stores in quotes, and that a person would write without them.
-var quotedQuantity = regexp.MustCompile(`"(-?[0-9][0-9a-zA-Z.%/+-]*)"`)
+var quotedQuantity = decl.Pattern(`"(-?[0-9][0-9a-zA-Z.%/+-]*)"`)

@@ -2,7 +2,6 @@ package record
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 	"time"
 
@@ -91,8 +90,8 @@ func (c Clock) elapsed(later Time) (Time, *decl.Problem) {
 func IsClockTime(text string) bool { return strings.Contains(text, ":") }
 
 var (
-	daysApart    = regexp.MustCompile(`\s*([+-])\s*(\d+D)$`)
-	endsInOffset = regexp.MustCompile(`(Z|[+-]\d\d:\d\d)$`)
+	daysApart    = decl.Pattern(`\s*([+-])\s*(\d+D)$`)
+	endsInOffset = decl.Pattern(`(Z|[+-]\d\d:\d\d)$`)
 )
 
 // offset returns how long after the start a clock time is, limited to
@@ -105,7 +104,7 @@ func (c Clock) offset(text string) (t Time, daily bool, problem *decl.Problem) {
 	}
 	reading, start := strings.ToUpper(strings.Join(strings.Fields(text), " ")), c.start()
 	var days time.Duration
-	apart := daysApart.FindStringSubmatch(reading)
+	apart := daysApart().FindStringSubmatch(reading)
 	if apart != nil {
 		days, problem = decl.ParseDuration(apart[2])
 		if apart[1] == "-" {
@@ -116,7 +115,7 @@ func (c Clock) offset(text string) (t Time, daily bool, problem *decl.Problem) {
 	_, startOffset := start.Zone()
 	fixed := time.FixedZone("", startOffset)
 	at, date, ok := parseClock(reading, fixed)
-	hasOffset := endsInOffset.MatchString(reading)
+	hasOffset := endsInOffset().MatchString(reading)
 	switch {
 	case !ok || problem != nil:
 		return 0, false, &decl.Problem{What: fmt.Sprintf("%q is not a time", text), Hint: "write one such as 14:05, 14:05:30, 02:00+1d or 2026-12-18 14:05, or a duration"}

@@ -30,6 +30,20 @@ func (v *funcFlag) Set(text string) error {
 	return v.set(text)
 }
 
+// repeatedFlag collects each use of a flag. pflag's own allocates a 4 KB buffer to print its default, in every command.
+type repeatedFlag []string
+
+func (v *repeatedFlag) String() string { return strings.Join(*v, ",") }
+
+func (*repeatedFlag) Type() string { return "stringArray" } // so that completion offers it again
+
+func (v *repeatedFlag) GetSlice() []string { return *v }
+
+func (v *repeatedFlag) Set(text string) error {
+	*v = append(*v, text)
+	return nil
+}
+
 // typedFlag returns a flag that is parsed in the same way as a scenario key of type t.
 func typedFlag(kind string, t decl.Type) *funcFlag {
 	return &funcFlag{kind: kind, set: func(text string) error {
@@ -46,7 +60,7 @@ func typedFlag(kind string, t decl.Type) *funcFlag {
 func changedFlags(cmd *cobra.Command, except ...string) (given []string) {
 	cmd.Flags().Visit(func(f *pflag.Flag) {
 		values := []string{f.Value.String()}
-		if list, ok := f.Value.(pflag.SliceValue); ok {
+		if list, ok := f.Value.(interface{ GetSlice() []string }); ok {
 			values = list.GetSlice()
 		}
 		for _, v := range values {

@@ -24,8 +24,8 @@ func addScenarioFlags(cmd *cobra.Command) *spec.Options {
 	o := new(spec.Options)
 	flags := cmd.Flags()
 	flags.StringVar(&o.Seed, "seed", "", "use the seed `N` in place of the file's")
-	flags.StringArrayVar(&o.Only, "only", nil, "keep only these lanes: `LANE,…`")
-	flags.StringArrayVar(&o.Set, "set", nil, "change a setting: `PATH=VALUE`; may be repeated")
+	flags.Var((*repeatedFlag)(&o.Only), "only", "keep only these lanes: `LANE,…`")
+	flags.Var((*repeatedFlag)(&o.Set), "set", "change a setting: `PATH=VALUE`; may be repeated")
 	flags.Var(&funcFlag{kind: "FILE", set: func(file string) error {
 		o.With = append(o.With, spec.Script{File: file})
 		return nil

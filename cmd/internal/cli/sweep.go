@@ -57,9 +57,9 @@ the points that finished.`, spec.MaxPoints, spec.MaxRuns),
 	}
 	c.options = addScenarioFlags(cmd)
 	flags := cmd.Flags()
-	flags.StringArrayVar(&c.grid.Vary, "vary", nil, "a parameter: `PATH=VALUES`; may be repeated")
+	flags.Var((*repeatedFlag)(&c.grid.Vary), "vary", "a parameter: `PATH=VALUES`; may be repeated")
 	flags.StringVar(&c.grid.Seeds, "seeds", "", "run each point with `N` consecutive seeds")
-	flags.StringArrayVar(&c.grid.Metrics, "metric", nil, "what to measure: `NAME,…`; may be repeated")
+	flags.Var((*repeatedFlag)(&c.grid.Metrics), "metric", "what to measure: `NAME,…`; may be repeated")
 	addShard(cmd, &c.shard)
 	addChoice(cmd, &c.output, "output", "o", "as", "table", "json", "csv")
 	c.plot.addFlags(cmd)

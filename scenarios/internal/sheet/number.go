@@ -17,9 +17,9 @@ const (
 )
 
 var (
-	numberPattern = pattern(`^[+-]?(?:\d|[.,]\d)(?:[\d.,]|[ '’_]\d{3})*(?:[eE][+-]?\d+)?`)
+	numberPattern = decl.Pattern(`^[+-]?(?:\d|[.,]\d)(?:[\d.,]|[ '’_]\d{3})*(?:[eE][+-]?\d+)?`)
 	// Groups of two digits are the Indian style: 12,34,567.
-	groupedPattern = pattern(`^[+-]?[1-9]\d{0,2}(?:(?:_\d{3})+|(?:_\d\d)+_\d{3})$`)
+	groupedPattern = decl.Pattern(`^[+-]?[1-9]\d{0,2}(?:(?:_\d{3})+|(?:_\d\d)+_\d{3})$`)
 	groupMarks     = map[Decimal]*strings.Replacer{
 		Point: strings.NewReplacer(",", "_", " ", "_", "'", "_", "’", "_"),
 		Comma: strings.NewReplacer(".", "_", ",", ".", " ", "_", "'", "_", "’", "_"),

@@ -22,9 +22,9 @@ type selection struct {
 }
 
 var (
-	seriesHeading = pattern(`(?i)^_*(series|metric|name|labels?|instance|pod|host|node|target|lane|field|persistentvolumeclaim)_*$`)
-	indexHeading  = pattern(`(?i)^(|#|id|index|row|no\.?|nr\.?)$`)
-	unitHeading   = pattern(`(?i)^units?$`)
+	seriesHeading = decl.Pattern(`(?i)^_*(series|metric|name|labels?|instance|pod|host|node|target|lane|field|persistentvolumeclaim)_*$`)
+	indexHeading  = decl.Pattern(`(?i)^(|#|id|index|row|no\.?|nr\.?)$`)
+	unitHeading   = decl.Pattern(`(?i)^units?$`)
 )
 
 func (r *reader) pick(times []time.Duration) (selection, *Problem) {

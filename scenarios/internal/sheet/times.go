@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 	"time"
+
+	"github.com/loopsim/loopsim/sim/decl"
 )
 
 // Counting is what a column of times counts, if they are not dates.
@@ -27,7 +29,7 @@ const (
 
 var (
 	steps          = map[Counting]time.Duration{Seconds: time.Second, Milliseconds: time.Millisecond, Minutes: time.Minute, Hours: time.Hour}
-	elapsedHeading = pattern(`(?i)elapsed|since|duration`)
+	elapsedHeading = decl.Pattern(`(?i)elapsed|since|duration`)
 )
 
 // times returns the time of each row of the body, from the start.

@@ -82,8 +82,8 @@ var (
 		60:   {"tpm", "qpm", "rpm", "wpm", "cpm", "epm", "mpm", "opm", "reqpm", "recpm", "rowspm"},
 		3600: {"tph", "qph", "rph"},
 	}
-	perWord  = pattern(`(?i)(^|[ _-])per[ _-]`)
-	dataUnit = pattern(`^(\pL*?)((?i:bytes?|bits?|b))?$`)
+	perWord  = decl.Pattern(`(?i)(^|[ _-])per[ _-]`)
+	dataUnit = decl.Pattern(`^(\pL*?)((?i:bytes?|bits?|b))?$`)
 )
 
 // year is the length of a year in Grafana, in seconds.

@@ -12,8 +12,8 @@ import (
 )
 
 var (
-	zoneNamePattern = pattern(`[\[(]?\b((?:Africa|America|Antarctica|Arctic|Asia|Atlantic|Australia|Brazil|Canada|Etc|Europe|Indian|Pacific|US)(?:/[A-Za-z][\w+-]*)+)[\])]?`)
-	utcHeading      = pattern(`(?i)(?:^|[^a-z])((?:utc|gmt)(?:[+-][\d:]+)?)(?:$|[^a-z])`)
+	zoneNamePattern = decl.Pattern(`[\[(]?\b((?:Africa|America|Antarctica|Arctic|Asia|Atlantic|Australia|Brazil|Canada|Etc|Europe|Indian|Pacific|US)(?:/[A-Za-z][\w+-]*)+)[\])]?`)
+	utcHeading      = decl.Pattern(`(?i)(?:^|[^a-z])((?:utc|gmt)(?:[+-][\d:]+)?)(?:$|[^a-z])`)
 )
 
 // abbreviations gives the offset in hours of each zone abbreviation that has one

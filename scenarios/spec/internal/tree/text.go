@@ -1,10 +1,10 @@
 package tree
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/loopsim/loopsim/scenarios/internal/charset"
+	"github.com/loopsim/loopsim/sim/decl"
 )
 
 // Lines returns the text of a file, line by line, whatever its encoding and
@@ -67,11 +67,11 @@ func hideColons(text string) (hidden string, restore func(string) string) {
 	if !strings.Contains(text, "[") || strings.Contains(text, standIn) {
 		return text, func(s string) string { return s }
 	}
-	hidden = clockColon.ReplaceAllStringFunc(text, func(s string) string { return strings.ReplaceAll(s, ":", standIn) })
+	hidden = clockColon().ReplaceAllStringFunc(text, func(s string) string { return strings.ReplaceAll(s, ":", standIn) })
 	return hidden, func(s string) string { return strings.ReplaceAll(s, standIn, ":") }
 }
 
-var clockColon = regexp.MustCompile(`\d(:\d\d)+`)
+var clockColon = decl.Pattern(`\d(:\d\d)+`)
 
 // opensBlock returns the column of a line's key if its value is a block of
 // text (key: | or key: >), and otherwise -1.
