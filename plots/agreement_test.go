@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/loopsim/loopsim/plots/internal/scene"
+	"github.com/loopsim/loopsim/scenarios/lessontest"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -17,6 +18,7 @@ func defaultView(t *testing.T, lesson string, only ...string) scene.View {
 }
 
 func TestAFiguresTextsAgreeWithItsPicture(t *testing.T) {
+	lessontest.Slow(t)
 	for _, c := range []struct{ why, lesson, mark, want string }{
 		{"a lane's name is set apart", "windup", "caption", "none:|overshot by"},
 		{"the total is kept", "hpa-vs-pid", "caption", "(the longest of 2, 6m30s in total)"},

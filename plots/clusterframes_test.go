@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/loopsim/loopsim/plots/internal/scene"
+	"github.com/loopsim/loopsim/scenarios/lessontest"
 	"github.com/loopsim/loopsim/sim/diagnosis"
 	"github.com/loopsim/loopsim/sim/record"
 )
@@ -19,6 +20,7 @@ import (
 func clusterAnimation() Options { return with(func(o *Options) { o.Kind, o.Format = Cluster, GIF }) }
 
 func TestAClusterAnimationPausesAtTheClimax(t *testing.T) {
+	lessontest.Slow(t)
 	for _, name := range []string{"double-create", "split-brain", "windup"} {
 		r := recording(t, name)
 		climax := diagnosis.Of(r, diagnosis.WorstLane(r)).Moments()[0]
@@ -82,6 +84,7 @@ func TestAClusterOverTimeKeepsToItsRange(t *testing.T) {
 }
 
 func TestAwkwardRunsHaveABoundedAnimation(t *testing.T) {
+	lessontest.Slow(t)
 	for _, name := range []string{"calm", "none", "month", "crowd", "stopped", "idle"} {
 		if n := len(views(t, recording(t, name), clusterAnimation())); n < 2 || n > maxMotionFrames {
 			t.Errorf("%s has %d frames", name, n)
@@ -91,6 +94,7 @@ func TestAwkwardRunsHaveABoundedAnimation(t *testing.T) {
 
 // TestGalleryAnimation holds the README's animation to what its command draws today.
 func TestGalleryAnimation(t *testing.T) {
+	lessontest.Slow(t)
 	const path, command = "../docs/gallery/double-create.gif", "loopsim plot double-create --kind cluster --only cached --size 1280x720 --out double-create.gif"
 	o := clusterAnimation()
 	o.Width, o.Height, o.EachLane = 1280, 720, true

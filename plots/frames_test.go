@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/loopsim/loopsim/plots/internal/scene"
+	"github.com/loopsim/loopsim/scenarios/lessontest"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -64,6 +65,7 @@ func TestAGIFLingersOnItsMoments(t *testing.T) {
 
 // A GIF redraws and stores only what changes, so this plays it as a viewer would, beside the views drawn whole.
 func TestEachFrameOfAGIFIsItsView(t *testing.T) {
+	lessontest.Slow(t)
 	for name, transparent := range map[string]bool{"split-brain": false, "double-create": true, "windup": false} {
 		r := recording(t, name)
 		for _, kind := range kindsOf(r) {

@@ -2,9 +2,9 @@ package plots
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
 
-	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -29,11 +29,11 @@ func (f *figure) fullMetricHeading(m record.Metric) string {
 }
 
 // identifier matches a word in camel case, or words joined by dots.
-var identifier = decl.Pattern(`\b[a-z]+(?:[A-Z]\w*|\.[a-z]\w*)+`)
+var identifier = regexp.MustCompile(`\b[a-z]+(?:[A-Z]\w*|\.[a-z]\w*)+`)
 
 // inPlainWords replaces the identifiers of signals and metrics in a text that the diagnosis wrote.
 func (f *figure) inPlainWords(text string) string {
-	return identifier().ReplaceAllStringFunc(text, func(name string) string {
+	return identifier.ReplaceAllStringFunc(text, func(name string) string {
 		switch i := f.run.MetricIndex(name); {
 		case laneNamed(f.run, name) != nil:
 			return name

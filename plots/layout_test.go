@@ -44,6 +44,7 @@ func strays(v scene.View) []string {
 }
 
 func TestNoLabelCoversDataOrAnotherLabel(t *testing.T) {
+	lessontest.Slow(t)
 	variants := map[string]Options{
 		"overlay": with(func(o *Options) { o.Layout = Overlay }),
 		"panels":  with(func(o *Options) { o.Layout = Panels }),

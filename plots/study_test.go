@@ -8,6 +8,7 @@ import (
 
 	"github.com/loopsim/loopsim/plots/internal/scene"
 	"github.com/loopsim/loopsim/scenarios"
+	"github.com/loopsim/loopsim/scenarios/lessontest"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/scenarios/study"
 	"github.com/loopsim/loopsim/sim/analysis"
@@ -72,6 +73,7 @@ func TestDiagramsReadTrueOffTheirOwnAxes(t *testing.T) {
 }
 
 func TestDiagramsAreLegibleAndFinite(t *testing.T) {
+	lessontest.Slow(t)
 	around := func(plant, lanes string) string {
 		return "{duration: 1s, plant: {linear: {" + plant + "}}, controllers: [" + lanes + "]}"
 	}

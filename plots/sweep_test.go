@@ -10,6 +10,7 @@ import (
 	"github.com/loopsim/loopsim/plots/internal/scene"
 	"github.com/loopsim/loopsim/scenarios"
 	"github.com/loopsim/loopsim/scenarios/lab"
+	"github.com/loopsim/loopsim/scenarios/lessontest"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim/record"
 )
@@ -129,6 +130,7 @@ func TestNoLineLeadsToNeverOrToAWord(t *testing.T) {
 }
 
 func TestNoLabelOfASweepCoversAnything(t *testing.T) {
+	lessontest.Slow(t)
 	const spin, four = "controllers.cached.requeueAfter=1ms,10ms,1s,off", "metric replicas.peak,replicas.settlingTime,creates,cacheLag.mean"
 	holed := sweepOf(t, "double-create", "api.watchDelay.Pod=0s..3s:1s", "controllers.cached.requeueAfter=100ms,200ms,1s,off")
 	holed.Interrupted, holed.Rows[3], holed.Rows[15] = true, nil, nil
@@ -164,6 +166,7 @@ func TestNoLabelOfASweepCoversAnything(t *testing.T) {
 }
 
 func TestASweepGivesTheSameBytes(t *testing.T) {
+	lessontest.Slow(t)
 	for _, format := range SweepFormats {
 		if !bytes.Equal(drawSweep(t, lagAgainstRequeue(t), small(format)), drawSweep(t, lagAgainstRequeue(t), small(format))) {
 			t.Errorf("two %ss differ", format)

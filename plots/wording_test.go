@@ -28,7 +28,7 @@ func wordingFaults(r *record.Recording, v scene.View) (faults []string) {
 			faults = append(faults, "a flag: "+m.Text)
 		case strings.Contains(m.Text, "…"):
 			faults = append(faults, "cut short: "+m.Text)
-		case slices.ContainsFunc(identifier().FindAllString(m.Text, -1), isDeclared):
+		case slices.ContainsFunc(identifier.FindAllString(m.Text, -1), isDeclared):
 			faults = append(faults, "an identifier: "+m.Text)
 		}
 	}
@@ -43,6 +43,7 @@ func wordingFaults(r *record.Recording, v scene.View) (faults []string) {
 }
 
 func TestEveryLessonsFigureIsInPlainWords(t *testing.T) {
+	lessontest.Slow(t)
 	for _, name := range scenarios.Names() {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -9,6 +9,7 @@ import (
 
 	"github.com/loopsim/loopsim/scenarios"
 	"github.com/loopsim/loopsim/scenarios/lab"
+	"github.com/loopsim/loopsim/scenarios/lessontest"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim/diagnosis"
 	"github.com/loopsim/loopsim/sim/record"
@@ -173,6 +174,7 @@ func checkText(t *testing.T, s *spec.Scenario, listed scenarios.Listing) {
 }
 
 func TestAFailureGoesWithItsCause(t *testing.T) {
+	lessontest.Slow(t)
 	for _, name := range scenarios.Names() {
 		t.Run(name, func(t *testing.T) {
 			c, ok := cures[name]
@@ -317,6 +319,7 @@ func TestALanesAccountStatesItsPoint(t *testing.T) {
 }
 
 func TestEachLessonsSlidersMoveIt(t *testing.T) {
+	lessontest.Slow(t)
 	for _, name := range scenarios.Names() {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

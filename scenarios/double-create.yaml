@@ -60,7 +60,7 @@ timeline:
   - at: 2.5s
     name: scale-up
     set: {replicas: 3}
-    note: New Pods reach the cache after 2.5s. Each lane reconciles every second.
+    note: New Pods reach the cache late. Each lane reconciles every second.
 
 expect:
   cached: {replicas.peak: 8, creates: 7, doubleCreates: 5, replicas.final: 3}

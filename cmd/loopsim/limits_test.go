@@ -5,6 +5,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/loopsim/loopsim/scenarios/lessontest"
 )
 
 // numbered repeats a text that has a place for its number.
@@ -37,6 +39,7 @@ func lanes(n int, keys string) string {
 }
 
 func TestAScenarioPastALimitIsRefused(t *testing.T) {
+	lessontest.Slow(t)
 	t.Chdir(t.TempDir())
 	put(t, "long.star", "def reconcile(ctx, key):\n    pass\n#"+strings.Repeat("x", 200_000))
 	put(t, "huge.star", strings.Repeat("#", 300_000))

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -26,6 +27,9 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata", UpdateScripts: *update, RequireExplicitExec: true, ContinueOnError: true,
 		Setup: func(env *testscript.Env) error {
+			if slices.Contains([]string{"deck", "tracks", "exercise", "serve"}, strings.TrimPrefix(filepath.Base(env.WorkDir), "script-")) {
+				lessontest.Slow(env.T().(testing.TB))
+			}
 			return os.WriteFile(filepath.Join(env.WorkDir, "trial.json"), lessontest.SavedTrial, 0o644)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "fits": fits},

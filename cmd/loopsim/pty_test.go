@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/loopsim/loopsim/cmd/internal/term/ptytest"
+	"github.com/loopsim/loopsim/scenarios/lessontest"
 )
 
 // inTerminal runs the command itself, which TestMain has put on PATH.
@@ -20,6 +21,7 @@ func inTerminal(t *testing.T, env string, args ...string) (*exec.Cmd, *ptytest.S
 }
 
 func TestStepInATerminal(t *testing.T) {
+	lessontest.Slow(t)
 	for name, leave := range map[string]func(*exec.Cmd, *ptytest.Session) error{
 		"q":       func(_ *exec.Cmd, s *ptytest.Session) error { s.Type("q"); return nil },
 		"Ctrl-C":  func(_ *exec.Cmd, s *ptytest.Session) error { s.Type("\x03"); return nil },

@@ -8,10 +8,13 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/loopsim/loopsim/scenarios/lessontest"
 )
 
 // Each runaway is run by a process that may map 2 GB, of which Go's runtime reserves half.
 func TestARunawayScriptStopsItsLaneUnderAMemoryCap(t *testing.T) {
+	lessontest.Slow(t)
 	const steps, calls, depth, memory, bits, nested, kept = "steps", "calls", "deep", "MiB of memory", "bits", "nested", "ctx.memory grew"
 	const bomb = "b = [1]\nfor _ in range(90):\n  b = [b, b]\n"
 	const tuples = "b = (1,)\nfor _ in range(90):\n  b = (b, b)\n"

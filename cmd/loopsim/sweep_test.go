@@ -10,6 +10,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/loopsim/loopsim/scenarios/lessontest"
 )
 
 // endless is a sweep of two quick points, and then of one that would take minutes.
@@ -51,6 +53,7 @@ func TestATerminatedSweepSaysSoInItsJSON(t *testing.T) {
 }
 
 func TestCtrlCKeepsTheSeedsThatFinished(t *testing.T) {
+	lessontest.Slow(t)
 	_, s := inTerminal(t, "NO_COLOR=1", "sweep", "double-create", "--only", "cached", "--set", "duration=1h", "--seeds", "10000")
 	s.Await(" 1% ")
 	s.Type("\x03")

@@ -7,6 +7,7 @@ import (
 
 	"github.com/loopsim/loopsim/scenarios"
 	"github.com/loopsim/loopsim/scenarios/lab"
+	"github.com/loopsim/loopsim/scenarios/lessontest"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim/record"
 )
@@ -79,6 +80,7 @@ func TestTheReferencePagesUsePlainWords(t *testing.T) {
 }
 
 func TestTheLessonsSummariesUsePlainWords(t *testing.T) {
+	lessontest.Slow(t)
 	for _, name := range scenarios.Names() {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -151,6 +151,10 @@ const noImports = "a script is one file, with no access to others, the network o
 func syntaxHint(what, line string) string {
 	word, _, _ := strings.Cut(strings.TrimSpace(strings.ReplaceAll(line, ":", " ")), " ")
 	switch {
+	case strings.HasPrefix(what, "unexpected input character") && strings.ContainsAny(line, "“”‘’"):
+		return `type straight quotes (") in place of the curly ones`
+	case strings.HasPrefix(what, "unexpected input character") && strings.ContainsAny(line, "\u00a0\u200b"):
+		return "this is an invisible character, as a web page has between words: delete it, or type a plain space"
 	case word == "import", word == "from", what == "undefined: open", what == "undefined: time":
 		return noImports
 	case word == "try", word == "except", word == "raise":

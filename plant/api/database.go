@@ -203,6 +203,9 @@ func (s Settings) String() string {
 		return fmt.Sprintf("max_connections %d on disk", s.OnDisk.MaxConnections)
 	}
 	text := fmt.Sprintf("max_connections %d, work_mem %s", s.InEffect.MaxConnections, decl.FormatMemory(float64(s.InEffect.WorkMem)))
+	if s.OnDisk == s.InEffect && !s.PendingRestart { // as at nearly every probe of a long run
+		return text
+	}
 	if waiting := s.OnDisk.ChangesFrom(s.InEffect); waiting != nil {
 		text += "; on disk, " + strings.Join(waiting, ", ")
 	}

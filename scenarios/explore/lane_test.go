@@ -61,6 +61,7 @@ func TestFindsTheKnownBugs(t *testing.T) {
 }
 
 func TestRaisesNoFalseAlarm(t *testing.T) {
+	lessontest.Slow(t)
 	operator := func(timeline string) string { return fmt.Sprintf(database, "operator", timeline) }
 	for name, c := range map[string]struct {
 		scenario string
@@ -89,6 +90,7 @@ func TestRaisesNoFalseAlarm(t *testing.T) {
 // The search's shortcuts, of entries that are built and trials that end early, must
 // give what reading the file and running it to its end gives.
 func TestATrialIsARunOfItsFile(t *testing.T) {
+	lessontest.Slow(t)
 	for _, text := range []string{
 		fmt.Sprintf(pods, "cached"), fmt.Sprintf(pods, "edge"), fmt.Sprintf(pods, "{type: level, copies: 2, leaderElection: true}"),
 		fmt.Sprintf(cloud, "{type: provisioner, once: act-first}"), fmt.Sprintf(database, "{type: operator, fencing: false}", "{at: 10s, set: {replicas: 4}}"),

@@ -5,11 +5,13 @@ import (
 	"testing"
 
 	"github.com/loopsim/loopsim/scenarios/lab"
+	"github.com/loopsim/loopsim/scenarios/lessontest"
 	"github.com/loopsim/loopsim/sim/record"
 	"github.com/loopsim/loopsim/sim/record/upgrade"
 )
 
 func TestALongLaneLeavesOutOnlyIdleReconciles(t *testing.T) {
+	lessontest.Slow(t)
 	s := parse(t, `{duration: 30h, cluster: {replicas: 4}, traffic: {rate: 300/s}, controllers: [hpa],
   timeline: [{at: 1m, waveTraffic: {peak: 1000/s, period: 24h}}]}`)
 	whole, pruned := lab.Run(s, record.Full), lab.Run(s, record.Brief)

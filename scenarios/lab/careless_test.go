@@ -110,6 +110,7 @@ func (c randomWriter) script(database bool) string {
 // No built-in controller writes nonsense, but a learner's will. The plant and the
 // controllers alongside must bear it, and the run must still be explained.
 func TestNoScriptBreaksTheSimulator(t *testing.T) {
+	lessontest.Slow(t)
 	worlds := []string{
 		"cluster: {replicas: 3}", "cluster: {replicas: 3, image: v1}\nalongside: [deployment, gitops]", "cluster: {replicas: 3}\ntraffic: {rate: 200/s}\nalongside: [hpa]",
 		"cluster: {replicas: 2, backup: 1m}\nalongside: [stack, kopf, saga, edge, reporter]", "cluster: {replicas: 2, count: 2}\nalongside: [{type: cached, guard: names}]",

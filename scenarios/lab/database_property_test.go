@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/loopsim/loopsim/scenarios/lab"
+	"github.com/loopsim/loopsim/scenarios/lessontest"
 	"github.com/loopsim/loopsim/sim/diagnosis"
 	"github.com/loopsim/loopsim/sim/record"
 	"github.com/loopsim/loopsim/sim/record/upgrade"
@@ -103,6 +104,7 @@ func TestNoScheduleOfFaultsLosesAWriteOnAFullDisk(t *testing.T) {
 
 // The same schedules do harm as soon as any one safeguard is taken away.
 func TestEachSafeguardIsNeeded(t *testing.T) {
+	lessontest.Slow(t)
 	const schedules = 2000
 	days := rapid.Custom(drawDatabaseFaults)
 	for _, without := range []string{"controllers.operator.fencing=false", "controllers.operator.quorumCheck=false", "controllers.operator.rank=name", "cluster.synchronous=0", "cluster.ephemeral=true"} {

@@ -38,6 +38,7 @@ func conditions(l *record.Lane, kind string, at time.Duration) string {
 
 // The signals are counted by the observers and the entities are published by the parts, so each checks the other.
 func TestEntitiesAgreeWithTheSignals(t *testing.T) {
+	lessontest.Slow(t)
 	counts := map[string]func(record.Snapshot) bool{
 		"replicas": func(s record.Snapshot) bool { return s.Kind.Name == "Pod" && s.Phase != record.Stopping },
 		"ready": func(s record.Snapshot) bool {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/loopsim/loopsim/scenarios/internal/catalog"
 	"github.com/loopsim/loopsim/scenarios/lab"
+	"github.com/loopsim/loopsim/scenarios/lessontest"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim/diagnosis"
 	"github.com/loopsim/loopsim/sim/record"
@@ -60,6 +61,7 @@ func drawMixture(t *rapid.T) drawnScenario {
 }
 
 func TestEveryMechanismCombinesWithTheOthers(t *testing.T) {
+	lessontest.Slow(t)
 	rapid.Check(t, func(t *rapid.T) {
 		d := drawMixture(t)
 		t.Logf("%s", d)

@@ -6,9 +6,11 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/loopsim/loopsim/plots/cluster/clustertest"
+	"github.com/loopsim/loopsim/scenarios/lessontest"
 )
 
 func TestTheClusterViewIsLegibleAndHoldsStill(t *testing.T) {
+	lessontest.Slow(t)
 	for name, generate := range map[string]func(*rapid.T) drawnScenario{"mixed": drawMixture, "faults": draw, "database": drawDatabaseFaults, "maintenance": drawMaintenance} {
 		t.Run(name, rapid.MakeCheck(func(t *rapid.T) {
 			d := generate(t)

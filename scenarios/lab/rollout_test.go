@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/loopsim/loopsim/scenarios/lab"
+	"github.com/loopsim/loopsim/scenarios/lessontest"
 	"github.com/loopsim/loopsim/sim/diagnosis"
 	"github.com/loopsim/loopsim/sim/record"
 )
@@ -189,6 +190,7 @@ func TestFailingDeletesShowInTheSurge(t *testing.T) {
 // Each rollout keeps two sets busy, and the ReplicaSet controller has 5 workers. So in a
 // fleet an old set may wait for one while its new set grows, as it does in Kubernetes.
 func TestAFleetsRolloutStaysWithinBounds(t *testing.T) {
+	lessontest.Slow(t)
 	for _, count := range []int{2, 4, 7, 20, 60} {
 		for _, replicas := range []int{1, 3, 10, 17} {
 			for i, options := range []string{"", "maxSurge: 1, maxUnavailable: 0", "maxSurge: 0, maxUnavailable: 1", "maxSurge: 100%, maxUnavailable: 50%"} {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/loopsim/loopsim/scenarios"
 	"github.com/loopsim/loopsim/scenarios/lab"
+	"github.com/loopsim/loopsim/scenarios/lessontest"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim/diagnosis"
 	"github.com/loopsim/loopsim/sim/record"
@@ -141,6 +142,7 @@ func TestTwoCausesThatAreEachEnoughAreBothNamed(t *testing.T) {
 
 // A lesson shows a mistake and its fix, unless it is one of these, which weigh one good against another.
 func TestEachLessonHasABadExampleAndAFix(t *testing.T) {
+	lessontest.Slow(t)
 	tradeOffs := []string{"self-healing", "hpa-vs-pid", "circuit-breaker"}
 	for _, name := range scenarios.Names() {
 		_, data, _ := scenarios.Lesson(name)
@@ -165,6 +167,7 @@ func TestAnEditIsTheCauseEvenIfTheResyncComesFirst(t *testing.T) {
 
 // The runs of explore, sweep and analyze keep no findings, and every part's observer must bear that.
 func TestEveryLessonRunsWithNoFindingsKept(t *testing.T) {
+	lessontest.Slow(t)
 	for _, name := range scenarios.Names() {
 		s, err := scenarios.Parse(name)
 		if err != nil {

@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
+	"github.com/loopsim/loopsim/scenarios/lessontest"
 	"github.com/loopsim/loopsim/scenarios/simtest"
 )
 
@@ -90,6 +91,7 @@ webhooks:
 `
 
 func TestASearchFindsTheObjectThatMissesItsDefaults(t *testing.T) {
+	lessontest.Slow(t)
 	s := withWebhooks()
 	s.Webhooks, s.Steps = []string{file(t, lenientWebhook)}, []simtest.Step{simtest.Create(10*time.Second, pool("other", 0))}
 	breaks(t, explore(t, s, simtest.Search{}), simtest.Converges, "Pool default/other has spec.replicas 0, but a run without faults ends with 2")

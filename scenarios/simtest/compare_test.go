@@ -12,6 +12,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/loopsim/loopsim/scenarios/lessontest"
 	"github.com/loopsim/loopsim/scenarios/simtest"
 )
 
@@ -29,6 +30,7 @@ func creating(objects func() []client.Object) simtest.Scenario {
 }
 
 func TestAOneOffRandomChoiceRaisesNoAlarm(t *testing.T) {
+	lessontest.Slow(t)
 	for _, odds := range []int{2, 3, 10, 40} {
 		s := creating(func() []client.Object {
 			return []client.Object{config("default", "zone", strconv.FormatBool(mathrand.IntN(odds) == 0))}

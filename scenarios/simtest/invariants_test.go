@@ -17,6 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
+	"github.com/loopsim/loopsim/scenarios/lessontest"
 	"github.com/loopsim/loopsim/scenarios/simtest"
 )
 
@@ -71,6 +72,7 @@ func note(text func(*Pool) string) func(context.Context, client.Client, *Pool) e
 }
 
 func TestAHotLoopIsStoppedAndNamed(t *testing.T) {
+	lessontest.Slow(t)
 	s := doing(note(func(*Pool) string { return elapsed().String() }))
 	breaks(t, run(t, s), simtest.GoesQuiet, "did not settle", "Pool default/web had status.note changed")
 }

@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
+	"github.com/loopsim/loopsim/scenarios/lessontest"
 	"github.com/loopsim/loopsim/scenarios/simtest"
 )
 
@@ -70,6 +71,7 @@ func TestAStandbyTakesOverWhenTheLeaseExpires(t *testing.T) {
 }
 
 func TestASoundReconcilerRaisesNoAlarmWithAnElection(t *testing.T) {
+	lessontest.Slow(t)
 	s := pooled(PoolReconciler{FixedNames: true, WritesStatus: true})
 	s.ManagerOptions.LeaderElection = true
 	simtest.Explore(t, s, simtest.Search{Trials: effort(120, 2000)})

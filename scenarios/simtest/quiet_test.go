@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
+	"github.com/loopsim/loopsim/scenarios/lessontest"
 	"github.com/loopsim/loopsim/scenarios/simtest"
 )
 
@@ -59,11 +60,13 @@ func TestAHeartbeatPassesAtAnyPeriod(t *testing.T) {
 }
 
 func TestATimestampThatTriggersItselfIsAHotLoop(t *testing.T) {
+	lessontest.Slow(t)
 	s := doing(note(func(*Pool) string { return time.Now().Format(time.RFC3339Nano) }))
 	breaks(t, run(t, s), simtest.GoesQuiet, "did not settle", `Ignore: []string{"Pool.status.note"},`)
 }
 
 func TestAHotLoopCanBeSkipped(t *testing.T) {
+	lessontest.Slow(t)
 	s := doing(note(func(*Pool) string { return elapsed().String() }))
 	s.Skip, s.Duration, s.Settle = []string{simtest.GoesQuiet}, time.Second, 2*time.Minute
 	simtest.Run(t, s)

@@ -16,6 +16,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/loopsim/loopsim/scenarios/lessontest"
 	"github.com/loopsim/loopsim/scenarios/simtest"
 	"github.com/loopsim/loopsim/sim/diagnosis"
 	"github.com/loopsim/loopsim/sim/record"
@@ -67,6 +68,7 @@ func explained(t *testing.T, result *simtest.Result) (*record.Recording, string)
 }
 
 func TestWhyLeadsFromAViolationToItsCause(t *testing.T) {
+	lessontest.Slow(t)
 	under := func(s simtest.Scenario, faults ...simtest.Fault) simtest.Scenario {
 		s.Faults = faults
 		return s

@@ -21,6 +21,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
+	"github.com/loopsim/loopsim/scenarios/lessontest"
 	"github.com/loopsim/loopsim/scenarios/simtest"
 )
 
@@ -115,6 +116,7 @@ func TestAHandlerSeesNoErrorOfACrash(t *testing.T) {
 }
 
 func TestAReconcilerThatIsStuckIsReported(t *testing.T) {
+	lessontest.Slow(t)
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	must(t, err)
 	outside := make(chan struct{})

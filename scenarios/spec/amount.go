@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"strings"
 
+	"github.com/loopsim/loopsim/scenarios/internal/pattern"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
 )
@@ -44,7 +45,7 @@ func unitsAt(path string) units {
 }
 
 // numberAndUnit limits the number of digits, since big.Rat would try to compute 1e999999999.
-var numberAndUnit = decl.Pattern(`^([+-]?(?:\d[\d_]{0,39}\.?\d{0,40}|\.\d{1,40})(?:[eE][+-]?\d\d?)?)\s*(.*)$`)
+var numberAndUnit = pattern.Lazy(`^([+-]?(?:\d[\d_]{0,39}\.?\d{0,40}|\.\d{1,40})(?:[eE][+-]?\d\d?)?)\s*(.*)$`)
 
 // read reads a quantity, and reports whether the text is one.
 func (u units) read(text string) (amount, bool) {

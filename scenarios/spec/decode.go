@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/loopsim/loopsim/scenarios/internal/pattern"
 	"github.com/loopsim/loopsim/scenarios/spec/internal/tree"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/kube"
@@ -49,9 +50,15 @@ func (d *decoder) problem(at tree.Place, what, remedy string) Problem {
 		p.File = at.Flag
 	} else if at.Line >= 1 && at.Line <= len(d.lines) {
 		p.Source = d.lines[at.Line-1]
+		if curlyQuotedValue().MatchString(p.Source) {
+			p.Hint = `type straight quotes (") in place of the curly ones; otherwise, ` + p.Hint
+		}
 	}
 	return p
 }
+
+// curlyQuotedValue matches a value that a word processor has put in quotes.
+var curlyQuotedValue = pattern.Lazy(`[:,\[-] *[“‘]`)
 
 // report adds a problem to a list, unless it is there already. An alias or a lane's override can cause the same
 // text to be read many times.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/loopsim/loopsim/scenarios/internal/pattern"
 	"github.com/loopsim/loopsim/scenarios/internal/sheet"
 	"github.com/loopsim/loopsim/scenarios/spec/internal/tree"
 	"github.com/loopsim/loopsim/sim/decl"
@@ -14,7 +15,7 @@ import (
 
 const autoscalerKind = "HorizontalPodAutoscaler"
 
-var autoscalerKindLine = decl.Pattern(`(?i)kind["']?\s*:\s*["']?` + autoscalerKind)
+var autoscalerKindLine = pattern.Lazy(`(?i)kind["']?\s*:\s*["']?` + autoscalerKind)
 
 func mentionsAutoscaler(lines []string) bool {
 	return slices.ContainsFunc(lines, autoscalerKindLine().MatchString)
@@ -151,7 +152,7 @@ func isKubernetesManifest(lines []string) bool {
 	return (hasKey("apiVersion") || hasKey("kind") && mentionsAutoscaler(lines)) && !slices.ContainsFunc(lines, func(line string) bool { return controllersKey().MatchString(line) })
 }
 
-var controllersKey = decl.Pattern(`(?:^|["{,]\s*)controllers"?\s*:`)
+var controllersKey = pattern.Lazy(`(?:^|["{,]\s*)controllers"?\s*:`)
 
 // manifestAsScenario says how to use a Kubernetes manifest.
 func manifestAsScenario(file string, lines []string) Problems {

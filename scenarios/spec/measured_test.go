@@ -11,6 +11,7 @@ import (
 	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/plant/postgres"
+	"github.com/loopsim/loopsim/scenarios/lessontest"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim/record"
 )
@@ -124,6 +125,7 @@ func TestSamplesAreCutToTheRunAndCarried(t *testing.T) {
 }
 
 func TestTheMostSamplesStillRevise(t *testing.T) {
+	lessontest.Slow(t)
 	rows := func(n int) string {
 		var b strings.Builder
 		b.WriteString("seconds,used\n")

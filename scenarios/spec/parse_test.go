@@ -241,3 +241,13 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestTextPastedFromAWebPage(t *testing.T) {
+	const text = "title: 5\u00a0Pods\nduration:\u00a01m\u200b\ncontrollers: [level]\u00a0\ntimeline:\n\u00a0\u00a0-\u00a0{at:\u00a010s,\u00a0set:\u00a0{replicas:\u00a02\u00a0}}\u00a0#\u00a0up\n"
+	if s, err := spec.Parse("test.yaml", []byte(text), spec.Options{}); err != nil || s.Title != "5\u00a0Pods" || len(s.Timeline) != 1 {
+		t.Errorf("got %v", err)
+	}
+	if _, err := spec.Parse("test.yaml", []byte("duration: “1m”\ncontrollers: [level]"), spec.Options{}); err == nil || !strings.Contains(err.Error(), "straight quotes") {
+		t.Errorf("got %v", err)
+	}
+}

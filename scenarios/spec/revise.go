@@ -7,6 +7,7 @@ import (
 
 	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/plant/parts"
+	"github.com/loopsim/loopsim/scenarios/internal/pattern"
 	"github.com/loopsim/loopsim/scenarios/spec/internal/tree"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
@@ -158,4 +159,4 @@ func valueAt(n *tree.Node, path, otherwise string) string {
 }
 
 // quotedQuantity matches a quantity that a recording stores in quotes, and that a person would write without them.
-var quotedQuantity = decl.Pattern(`"(-?[0-9][0-9a-zA-Z.%/+-]*)"`)
+var quotedQuantity = pattern.Lazy(`"(-?[0-9][0-9a-zA-Z.%/+-]*)"`)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/loopsim/loopsim/scenarios"
 	"github.com/loopsim/loopsim/scenarios/lab"
+	"github.com/loopsim/loopsim/scenarios/lessontest"
 	"github.com/loopsim/loopsim/scenarios/study"
 	"github.com/loopsim/loopsim/sim/record"
 )
@@ -81,6 +82,7 @@ func TestALagWithDeadTimeMatchesItsClosedForm(t *testing.T) {
 }
 
 func TestMarginsPredictTheSimulator(t *testing.T) {
+	lessontest.Slow(t)
 	for _, c := range []struct {
 		name, plant, period string
 		kp, ki, kd          float64
@@ -137,6 +139,7 @@ timeline: [{at: 5m, changeTraffic: 2500/s}]
 measureFrom: 150m`
 
 func TestMarginsPredictTheReplicaLoop(t *testing.T) {
+	lessontest.Slow(t)
 	f := analyze(t, pods)
 	if !f.Stable || f.Rough {
 		t.Fatalf("it is %s", f.Verdict)

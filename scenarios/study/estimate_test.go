@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/loopsim/loopsim/scenarios/lab"
+	"github.com/loopsim/loopsim/scenarios/lessontest"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/scenarios/study"
 	"github.com/loopsim/loopsim/sim/record"
@@ -279,6 +280,7 @@ func TestASweepHasMarginsAndMarksTheUnstableRegion(t *testing.T) {
 }
 
 func TestTuneKeepsTheSensitivityPeakUnderItsBound(t *testing.T) {
+	lessontest.Slow(t)
 	for _, bound := range []float64{0, 1.3} {
 		tuning, err := study.Tune(parse(t, loop("num: [1], den: [5, 1, 0]", "kp: 0.3, period: 100ms")), study.Goal{MaxSensitivity: bound})
 		if err != nil {

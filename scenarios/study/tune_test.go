@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/loopsim/loopsim/scenarios/lab"
+	"github.com/loopsim/loopsim/scenarios/lessontest"
 	"github.com/loopsim/loopsim/scenarios/study"
 	"github.com/loopsim/loopsim/sim/analysis"
 	"github.com/loopsim/loopsim/sim/record"
@@ -27,6 +28,7 @@ func place(tuning *study.Tuning, method string) int {
 }
 
 func TestTheRulesGiveTheirTextbookGains(t *testing.T) {
+	lessontest.Slow(t)
 	tu := 2 * math.Pi / math.Sqrt(3) // 1/(s + 1)³ oscillates at √3 rad/s, under a gain of 8
 	for _, c := range []struct {
 		name, method, plant, period string
@@ -54,6 +56,7 @@ func TestTheRulesGiveTheirTextbookGains(t *testing.T) {
 }
 
 func TestTheSearchKeepsItsBoundAndPastes(t *testing.T) {
+	lessontest.Slow(t)
 	const room = "duration: 5m\nplant: {linear: {num: [2], den: [30, 1], delay: 5s}}\n"
 	const step = "timeline: [{at: 5s, set: {target: 1}}]\n"
 	for _, c := range []struct {
@@ -103,6 +106,7 @@ func TestTheSearchComesNearTheLeastPossibleError(t *testing.T) {
 }
 
 func TestWhatCannotBeTuned(t *testing.T) {
+	lessontest.Slow(t)
 	if _, err := study.Tune(parse(t, "{duration: 1m, controllers: [level]}"), study.Goal{}); err == nil || !strings.Contains(err.Error(), "nothing to tune") {
 		t.Errorf("a reconciler gives %v", err)
 	}
@@ -146,6 +150,7 @@ func TestTheSensitivityPeak(t *testing.T) {
 
 // A peak under 2 implies a phase margin over 2·asin(1/4), and that the gain can double or fall by a third.
 func TestRecommendedGainsHaveASoundMargin(t *testing.T) {
+	lessontest.Slow(t)
 	for name, c := range map[string]struct{ plant, period string }{
 		"an integrator with a lag": {"num: [1], den: [5, 1, 0]", "10ms"},
 		"an integrator":            {"num: [1], den: [1, 0]", "100ms"},

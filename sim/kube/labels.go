@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -63,14 +64,14 @@ func (s LabelSelector) Matches(l Labels) bool {
 	return true
 }
 
-var requirement = decl.Pattern(`^\s*(?:(!?)\s*([\w./-]+)|([\w./-]+)\s*(!=|==?)\s*([\w.-]+))\s*$`)
+var requirement = regexp.MustCompile(`^\s*(?:(!?)\s*([\w./-]+)|([\w./-]+)\s*(!=|==?)\s*([\w.-]+))\s*$`)
 
 // Type declares a selector, written as for kubectl -l.
 func (s *LabelSelector) Type() decl.Type {
 	return decl.Type{Name: "label selector", Scalar: &decl.Scalar{Syntax: decl.AnyText, Set: func(text string) (string, *decl.Problem) {
 		*s = nil
 		for term := range strings.SplitSeq(text, ",") {
-			m := requirement().FindStringSubmatch(term)
+			m := requirement.FindStringSubmatch(term)
 			if m == nil {
 				return "", &decl.Problem{What: fmt.Sprintf("%q is not a valid selector term", strings.TrimSpace(term)), Hint: "write key=value, key!=value, key or !key, separated by commas"}
 			}

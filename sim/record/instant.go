@@ -2,6 +2,7 @@ package record
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"time"
 
@@ -90,8 +91,8 @@ func (c Clock) elapsed(later Time) (Time, *decl.Problem) {
 func IsClockTime(text string) bool { return strings.Contains(text, ":") }
 
 var (
-	daysApart    = decl.Pattern(`\s*([+-])\s*(\d+D)$`)
-	endsInOffset = decl.Pattern(`(Z|[+-]\d\d:\d\d)$`)
+	daysApart    = regexp.MustCompile(`\s*([+-])\s*(\d+D)$`)
+	endsInOffset = regexp.MustCompile(`(Z|[+-]\d\d:\d\d)$`)
 )
 
 // offset returns how long after the start a clock time is, limited to
@@ -104,7 +105,7 @@ func (c Clock) offset(text string) (t Time, daily bool, problem *decl.Problem) {
 	}
 	reading, start := strings.ToUpper(strings.Join(strings.Fields(text), " ")), c.start()
 	var days time.Duration
-	apart := daysApart().FindStringSubmatch(reading)
+	apart := daysApart.FindStringSubmatch(reading)
 	if apart != nil {
 		days, problem = decl.ParseDuration(apart[2])
 		if apart[1] == "-" {
@@ -115,7 +116,7 @@ func (c Clock) offset(text string) (t Time, daily bool, problem *decl.Problem) {
 	_, startOffset := start.Zone()
 	fixed := time.FixedZone("", startOffset)
 	at, date, ok := parseClock(reading, fixed)
-	hasOffset := endsInOffset().MatchString(reading)
+	hasOffset := endsInOffset.MatchString(reading)
 	switch {
 	case !ok || problem != nil:
 		return 0, false, &decl.Problem{What: fmt.Sprintf("%q is not a time", text), Hint: "write one such as 14:05, 14:05:30, 02:00+1d or 2026-12-18 14:05, or a duration"}

@@ -16,6 +16,7 @@ import (
 	"github.com/loopsim/loopsim/scenarios/explore"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/record"
 )
 
 const defaultTrials, maxTrials = 3000, 1_000_000_000
@@ -157,6 +158,10 @@ func (c *exploreCommand) explore(cmd *cobra.Command, s *spec.Scenario, deadline 
 		r, err := exploreLane(ctx, cmd, s, &s.Lanes[i], o)
 		if err != nil {
 			return nil, err
+		}
+		if r.Example != nil { // the report needs only the sentence, and the events of many lanes would fill the memory
+			lane := &r.Example.Run.Lanes[0]
+			*lane = record.Lane{Name: lane.Name, Summary: lane.Summary, Loop: lane.Loop}
 		}
 		searches = append(searches, report.Search{Report: r})
 		if ctx.Err() != nil && r.Ended == explore.Interrupted {

@@ -56,7 +56,7 @@ func writeNew(cmd *cobra.Command, path, from string) error {
 		case path == "-":
 			return textWriter(string(src.data))(cmd.OutOrStdout())
 		default:
-			return createDraft(cmd, path, string(src.data), "loopsim deck "+quote(path)+" --out talk.pdf")
+			return createDraft(cmd, path, string(src.data), "loopsim deck "+quote(path)+" --out "+quote(strings.TrimSuffix(path, filepath.Ext(path))+".pdf"))
 		}
 	}
 	src := source{"starter.yaml", scenarios.Starter()}

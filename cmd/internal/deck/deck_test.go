@@ -14,6 +14,7 @@ import (
 	"github.com/loopsim/loopsim/plots"
 	"github.com/loopsim/loopsim/scenarios/exercises"
 	"github.com/loopsim/loopsim/scenarios/lab"
+	"github.com/loopsim/loopsim/scenarios/lessontest"
 	"github.com/loopsim/loopsim/scenarios/tracks"
 	"github.com/loopsim/loopsim/sim/record"
 )
@@ -54,6 +55,7 @@ func write(t testing.TB, d *Deck, format plots.Format, w io.Writer) {
 }
 
 func TestTheTracksSlidesAreInPlainWords(t *testing.T) {
+	lessontest.Slow(t)
 	text := regexp.MustCompile(`<text [^>]*font-size="([\d.]+)"([^>]*)>([^<]*)`)
 	cryptic := regexp.MustCompile("(^| )--[a-z]|…|□|`|\\b[a-z]+[A-Z][a-z]+")
 	kubernetesNames := strings.NewReplacer("resourceVersion", "", "observedGeneration", "", "lastTransitionTime", "")

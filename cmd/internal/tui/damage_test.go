@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/loopsim/loopsim/plots"
+	"github.com/loopsim/loopsim/scenarios/lessontest"
 	"github.com/loopsim/loopsim/sim/diagnosis"
 	"github.com/loopsim/loopsim/sim/record"
 	"github.com/loopsim/loopsim/sim/record/upgrade"
@@ -33,6 +34,7 @@ var damageable = []struct{ name, scenario string }{
 // A recording that is still JSON, but has had values changed, is either refused
 // or can be looked at in every way.
 func TestADamagedRecordingIsRefusedOrHarmless(t *testing.T) {
+	lessontest.Slow(t)
 	for _, d := range damageable {
 		t.Run(d.name, func(t *testing.T) { damage(t, d.scenario) })
 	}

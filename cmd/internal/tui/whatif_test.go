@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/loopsim/loopsim/scenarios/lessontest"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim/record"
 )
@@ -40,6 +41,7 @@ func same(t *testing.T, a, b *record.Recording) bool {
 }
 
 func TestEveryActionCanBeInjectedAndLeavesThePast(t *testing.T) {
+	lessontest.Slow(t)
 	offered := map[string]bool{}
 	for _, c := range []struct {
 		scenario, at, next string
@@ -120,6 +122,7 @@ func TestARerunNeverBlocksTheKeys(t *testing.T) {
 }
 
 func TestASavedExperimentGivesTheSameRecording(t *testing.T) {
+	lessontest.Slow(t)
 	eachLesson(t, func(t *testing.T, lesson string) {
 		all := runOf(t, lesson)
 		for _, r := range []*record.Recording{all, runOf(t, lesson, all.Lanes[1].Name)} {

@@ -2,14 +2,13 @@ package markdown
 
 import (
 	"html"
+	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
-
-	"github.com/loopsim/loopsim/sim/decl"
 )
 
 // Block is a paragraph to wrap on a slide, or a code listing.
@@ -53,7 +52,7 @@ func Blocks(document string) []Block {
 }
 
 // tableRule is the start of the row under a table's headings.
-var tableRule = decl.Pattern(`\|\s*:?-{3,}`)
+var tableRule = regexp.MustCompile(`\|\s*:?-{3,}`)
 
 // Unsupported returns "a picture" or "a table" if a document has one, since [Blocks] keeps only their text.
 func Unsupported(document string) (what string) {
@@ -61,7 +60,7 @@ func Unsupported(document string) (what string) {
 	_ = ast.Walk(NewParser().Parse(text.NewReader(source)), func(n ast.Node, _ bool) (ast.WalkStatus, error) {
 		if n.Kind() == ast.KindImage {
 			what = "a picture"
-		} else if n.Kind() == ast.KindParagraph && tableRule().Match(n.Lines().Value(source)) {
+		} else if n.Kind() == ast.KindParagraph && tableRule.Match(n.Lines().Value(source)) {
 			what = "a table"
 		}
 		return ast.WalkContinue, nil

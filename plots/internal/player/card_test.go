@@ -146,6 +146,7 @@ func TestWhatACardShows(t *testing.T) {
 }
 
 func TestACorrectLaneEndsWithNothingRed(t *testing.T) {
+	lessontest.Slow(t)
 	for _, name := range slices.Concat(lessontest.Names(), []string{"circuit-breaker", "garbage-collection"}) {
 		r := lesson(t, name)
 		s := newPageData(r, whole(r))

@@ -108,6 +108,7 @@ func checkLoadsNothing(t *testing.T, html string) {
 }
 
 func TestEveryLesson(t *testing.T) {
+	lessontest.Slow(t)
 	for _, name := range lessontest.Names() {
 		t.Run(name, func(t *testing.T) {
 			r := lesson(t, name)
@@ -170,6 +171,7 @@ func TestOptions(t *testing.T) {
 }
 
 func TestALateStartSaysWhatLastHappened(t *testing.T) {
+	lessontest.Slow(t)
 	r := run(t, month)
 	o := whole(r)
 	o.From, o.To = 3660*second, 3700*second
@@ -197,6 +199,7 @@ func TestNothingHappens(t *testing.T) {
 }
 
 func TestMonthIsThinnedAndStillTrue(t *testing.T) {
+	lessontest.Slow(t)
 	r := run(t, month)
 	html := write(t, r, whole(r))
 	s := embedded(t, html)

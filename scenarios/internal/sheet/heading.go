@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/scenarios/internal/pattern"
 )
 
 // headingUnit is what a heading says about the unit of its numbers.
@@ -22,24 +22,24 @@ type headingUnit struct {
 }
 
 var (
-	bracketed = decl.Pattern(`[(\[]([^()\[\]]*)[)\]]\s*$`)
+	bracketed = pattern.Lazy(`[(\[]([^()\[\]]*)[)\]]\s*$`)
 	// parenthetical matches brackets that end the heading or follow a space, unlike a
 	// function's arguments.
-	parenthetical = decl.Pattern(`(?:^|\s)[(\[]([^()\[\]]*)[)\]]|[(\[]([^()\[\]]*)[)\]]\s*$`)
-	labelSet      = decl.Pattern(`\{.*\}`)
-	camelPer      = decl.Pattern(`([a-z])Per([A-Z\d])`)
-	spacedSlash   = decl.Pattern(`\s*/\s*(\d*)\s*`)
+	parenthetical = pattern.Lazy(`(?:^|\s)[(\[]([^()\[\]]*)[)\]]|[(\[]([^()\[\]]*)[)\]]\s*$`)
+	labelSet      = pattern.Lazy(`\{.*\}`)
+	camelPer      = pattern.Lazy(`([a-z])Per([A-Z\d])`)
+	spacedSlash   = pattern.Lazy(`\s*/\s*(\d*)\s*`)
 	// These queries give a count per some period other than a second.
-	rescaledQuery = decl.Pattern(`\b(?:increase|delta|count_over_time)\(|\*\s*(?:60|3600|86400)\b|\b(?:60|3600|86400)\s*\*`)
-	unknownPeriod = decl.Pattern(`(?i)^\d* ?(?:m|mo|mon|mth|months?|y|yr|years?|wk|fortnights?|quarters?|intervals?|scrapes?|ticks?|samples?)$`)
+	rescaledQuery = pattern.Lazy(`\b(?:increase|delta|count_over_time)\(|\*\s*(?:60|3600|86400)\b|\b(?:60|3600|86400)\s*\*`)
+	unknownPeriod = pattern.Lazy(`(?i)^\d* ?(?:m|mo|mon|mth|months?|y|yr|years?|wk|fortnights?|quarters?|intervals?|scrapes?|ticks?|samples?)$`)
 	// These may give the time that a number counts over, or only how often it was sampled: hourly, (5m).
-	periodWord = decl.Pattern(`(?i)(?:^|[^a-z])(hourly|daily|weekly|monthly|yearly)(?:$|[^a-z])`)
+	periodWord = pattern.Lazy(`(?i)(?:^|[^a-z])(hourly|daily|weekly|monthly|yearly)(?:$|[^a-z])`)
 	// rateWord marks a heading in which such a time is the window of an average.
-	rateWord = decl.Pattern(`(?i)(?:^|[^a-z])i?rate`)
+	rateWord = pattern.Lazy(`(?i)(?:^|[^a-z])i?rate`)
 	// bareRate is an abbreviated rate of requests that no table has, such as rpd.
-	bareRate = decl.Pattern(`(?i)^(?:r|q|t|req)p[dwy]$`)
+	bareRate = pattern.Lazy(`(?i)^(?:r|q|t|req)p[dwy]$`)
 	// unitShape has abbreviated rates, scale factors, and sizes with an unknown prefix.
-	unitShape = decl.Pattern(`^(?:(?i:[a-z]{1,3}p[smhd])|[x×*] ?\d[\d,.]*|10\^\d+|1e\d+|'?1?,?000s?|\pL{1,2}i?B|(?i:dozens?|lakhs?|crores?|milli\w+|micro(?:s|cores)))$`)
+	unitShape = pattern.Lazy(`^(?:(?i:[a-z]{1,3}p[smhd])|[x×*] ?\d[\d,.]*|10\^\d+|1e\d+|'?1?,?000s?|\pL{1,2}i?B|(?i:dozens?|lakhs?|crores?|milli\w+|micro(?:s|cores)))$`)
 	// notUnits are names that have the shape of a unit.
 	notUnits = []string{"apps", "https", "fpm", "npm", "apm", "maps", "ips", "vps", "ups", "gps", "steps", "drops", "shops", "db", "lb", "alb", "elb", "nlb", "pdb", "web"}
 	// otherUnits are units of quantities that loopsim never reads.

@@ -7,6 +7,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/loopsim/loopsim/scenarios/internal/pattern"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
 )
@@ -105,13 +106,13 @@ type rawTimestamp struct {
 }
 
 var (
-	clockPattern = decl.Pattern(`(?i)(?:^|[^\d])(\d{1,2})(?::(\d\d)(?::(\d\d)(?:[.,](\d{1,9})\d*)?)?\s*(?:([ap])\.?\s?m\b\.?)?|\s*([ap])\.?m\b\.?)`)
-	zonePattern  = decl.Pattern(`^\s*((?i:z|utc|gmt)\b)?\s*(?:([+-])(\d\d?):?(\d\d)?\b)?\s*(\(?(?:[A-Z]{2,4}T|UTC|MSK)\b\)?)?\s*(?:\(.*\)$|\[.*\]$|(?i:uhr)$)?`)
+	clockPattern = pattern.Lazy(`(?i)(?:^|[^\d])(\d{1,2})(?::(\d\d)(?::(\d\d)(?:[.,](\d{1,9})\d*)?)?\s*(?:([ap])\.?\s?m\b\.?)?|\s*([ap])\.?m\b\.?)`)
+	zonePattern  = pattern.Lazy(`^\s*((?i:z|utc|gmt)\b)?\s*(?:([+-])(\d\d?):?(\d\d)?\b)?\s*(\(?(?:[A-Z]{2,4}T|UTC|MSK)\b\)?)?\s*(?:\(.*\)$|\[.*\]$|(?i:uhr)$)?`)
 	// These two are rewritten with colons: 20261218T140500Z, and 18.12.2026 14.05.
-	compactPattern = decl.Pattern(`^(20\d\d)([01]\d)([0-3]\d)[T _-]?([0-2]\d)([0-5]\d)([0-5]\d)?(Z|[+-]\d{4})?$`)
-	dottedPattern  = decl.Pattern(`^(\d+[./-]\d+[./-]\d+[ T]\d\d?)\.(\d\d)(?:\.(\d\d))?$`)
-	datePattern    = decl.Pattern(`^\d{1,4}(?:-\d\d?-|/\d\d?/|\. ?\d\d?\. ?)\d{1,4}\.?$`)
-	ordinalPattern = decl.Pattern(`^(\d\d?)(?:st|nd|rd|th)$`)
+	compactPattern = pattern.Lazy(`^(20\d\d)([01]\d)([0-3]\d)[T _-]?([0-2]\d)([0-5]\d)([0-5]\d)?(Z|[+-]\d{4})?$`)
+	dottedPattern  = pattern.Lazy(`^(\d+[./-]\d+[./-]\d+[ T]\d\d?)\.(\d\d)(?:\.(\d\d))?$`)
+	datePattern    = pattern.Lazy(`^\d{1,4}(?:-\d\d?-|/\d\d?/|\. ?\d\d?\. ?)\d{1,4}\.?$`)
+	ordinalPattern = pattern.Lazy(`^(\d\d?)(?:st|nd|rd|th)$`)
 )
 
 func scanMoment(cell string) (rawTimestamp, bool) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/loopsim/loopsim/scenarios/internal/pattern"
 	"github.com/loopsim/loopsim/sim/decl"
 )
 
@@ -17,9 +18,9 @@ const (
 )
 
 var (
-	numberPattern = decl.Pattern(`^[+-]?(?:\d|[.,]\d)(?:[\d.,]|[ '’_]\d{3})*(?:[eE][+-]?\d+)?`)
+	numberPattern = pattern.Lazy(`^[+-]?(?:\d|[.,]\d)(?:[\d.,]|[ '’_]\d{3})*(?:[eE][+-]?\d+)?`)
 	// Groups of two digits are the Indian style: 12,34,567.
-	groupedPattern = decl.Pattern(`^[+-]?[1-9]\d{0,2}(?:(?:_\d{3})+|(?:_\d\d)+_\d{3})$`)
+	groupedPattern = pattern.Lazy(`^[+-]?[1-9]\d{0,2}(?:(?:_\d{3})+|(?:_\d\d)+_\d{3})$`)
 	groupMarks     = map[Decimal]*strings.Replacer{
 		Point: strings.NewReplacer(",", "_", " ", "_", "'", "_", "’", "_"),
 		Comma: strings.NewReplacer(".", "_", ",", ".", " ", "_", "'", "_", "’", "_"),

@@ -9,6 +9,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/loopsim/loopsim/scenarios/internal/pattern"
 	"github.com/loopsim/loopsim/sim/decl"
 )
 
@@ -22,9 +23,9 @@ type selection struct {
 }
 
 var (
-	seriesHeading = decl.Pattern(`(?i)^_*(series|metric|name|labels?|instance|pod|host|node|target|lane|field|persistentvolumeclaim)_*$`)
-	indexHeading  = decl.Pattern(`(?i)^(|#|id|index|row|no\.?|nr\.?)$`)
-	unitHeading   = decl.Pattern(`(?i)^units?$`)
+	seriesHeading = pattern.Lazy(`(?i)^_*(series|metric|name|labels?|instance|pod|host|node|target|lane|field|persistentvolumeclaim)_*$`)
+	indexHeading  = pattern.Lazy(`(?i)^(|#|id|index|row|no\.?|nr\.?)$`)
+	unitHeading   = pattern.Lazy(`(?i)^units?$`)
 )
 
 func (r *reader) pick(times []time.Duration) (selection, *Problem) {

@@ -50,9 +50,19 @@ func split(data []byte) ([]row, rune, *Problem) {
 	case strings.HasPrefix(opening, `{"`), strings.HasPrefix(opening, "{\n"):
 		return nil, 0, &Problem{0, "this is JSON, not a CSV file", "write it as rows of a time and a value"}
 	}
+	text = withoutTrailingSpace(text)
 	separator := findSeparator(text)
 	rows, problem := readRows(text, separator)
 	return rows, separator, problem
+}
+
+// withoutTrailingSpace trims the end of each line. A space after a closing quote would leave the quote open.
+func withoutTrailingSpace(text string) string {
+	var trimmed strings.Builder
+	for line := range strings.Lines(text) {
+		trimmed.WriteString(strings.TrimRight(line, " \t\n") + "\n")
+	}
+	return trimmed.String()
 }
 
 const exportLess = "export a shorter time, a longer step or fewer series"

@@ -176,6 +176,7 @@ func TestValues(t *testing.T) {
 		}
 		check(t, text, c.q, c.o, strings.Join(want, " "))
 	}
+	check(t, "\"time\",\"v\" \n0s,1\t\n1s,\"2\"\t\n", Count, Options{}, "0=1 1=2")
 	check(t, "time,v\n0s,1.234\n", Count, Options{}, "0=1.234")
 	check(t, "time;v;w\n0s;1.234;0,5\n", Count, Options{Column: "v"}, "0=1234")
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/scenarios/internal/pattern"
 )
 
 // table is the part of a file that holds data, without its titles and totals.
@@ -22,7 +22,7 @@ type table struct {
 	time, clock int
 }
 
-var timeHeading = decl.Pattern(`(?i)^(t|ts|s|secs?|ms|mins?|seconds?|minutes?|hours?|at|when)$|^[^a-z]*(time|date|elapsed|epoch|unix|offset|zeit|datum)|[ _](time|timestamp)$`)
+var timeHeading = pattern.Lazy(`(?i)^(t|ts|s|secs?|ms|mins?|seconds?|minutes?|hours?|at|when)$|^[^a-z]*(time|date|elapsed|epoch|unix|offset|zeit|datum)|[ _](time|timestamp)$`)
 
 func findTable(rows []row, separator rune, timeColumn string) (*table, *Problem) {
 	t := &table{separator: separator, kinds: profile(rows), clock: -1}
@@ -107,7 +107,7 @@ func (t *table) isTimed(r row) bool {
 		nearlyATime().MatchString(cell) && slices.ContainsFunc(r.cells, func(other string) bool { return kindOf(other) == number }) && !timeHeading().MatchString(cell)
 }
 
-var nearlyATime = decl.Pattern(`^[^#].*(\d:|:\d|\d{4})`)
+var nearlyATime = pattern.Lazy(`^[^#].*(\d:|:\d|\d{4})`)
 
 // headerOf returns the last of the rows above the data that names a column of
 // numbers. A row of units goes into the headings above it.
@@ -237,7 +237,7 @@ func (t *table) pairDateAndClock() {
 // withoutMidnight removes the 00:00 that a spreadsheet adds to a date.
 func withoutMidnight(cell string) string { return midnight().ReplaceAllString(cell, "") }
 
-var midnight = decl.Pattern(`[ T](0?0:00(:00)?|12:00(:00)? AM)$`)
+var midnight = pattern.Lazy(`[ T](0?0:00(:00)?|12:00(:00)? AM)$`)
 
 func (t *table) timeText(r row) string {
 	return strings.TrimSpace(r.cell(t.time) + " " + r.cell(t.clock))

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/scenarios/internal/pattern"
 )
 
 // Counting is what a column of times counts, if they are not dates.
@@ -29,7 +29,7 @@ const (
 
 var (
 	steps          = map[Counting]time.Duration{Seconds: time.Second, Milliseconds: time.Millisecond, Minutes: time.Minute, Hours: time.Hour}
-	elapsedHeading = decl.Pattern(`(?i)elapsed|since|duration`)
+	elapsedHeading = pattern.Lazy(`(?i)elapsed|since|duration`)
 )
 
 // times returns the time of each row of the body, from the start.

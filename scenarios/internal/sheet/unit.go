@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/loopsim/loopsim/scenarios/internal/pattern"
 	"github.com/loopsim/loopsim/sim/decl"
 )
 
@@ -82,8 +83,8 @@ var (
 		60:   {"tpm", "qpm", "rpm", "wpm", "cpm", "epm", "mpm", "opm", "reqpm", "recpm", "rowspm"},
 		3600: {"tph", "qph", "rph"},
 	}
-	perWord  = decl.Pattern(`(?i)(^|[ _-])per[ _-]`)
-	dataUnit = decl.Pattern(`^(\pL*?)((?i:bytes?|bits?|b))?$`)
+	perWord  = pattern.Lazy(`(?i)(^|[ _-])per[ _-]`)
+	dataUnit = pattern.Lazy(`^(\pL*?)((?i:bytes?|bits?|b))?$`)
 )
 
 // year is the length of a year in Grafana, in seconds.

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/loopsim/loopsim/scenarios/internal/pattern"
 	"github.com/loopsim/loopsim/sim/decl"
 )
 
@@ -131,7 +132,7 @@ func (r *reader) cellScale(s selection, row row, written string, q Quantity) (fl
 
 // grafanaBits matches a cell in bits as Grafana writes it. A person who types mb
 // for megabytes would not write such a cell.
-var grafanaBits = decl.Pattern(`\d [µμMGT]?b(/s)?$`)
+var grafanaBits = pattern.Lazy(`\d [µμMGT]?b(/s)?$`)
 
 // resolveSmallM decides what mb means, by the option or by the column's other cells.
 func (r *reader) resolveSmallM(s selection, row row, megabytes unit) (unit, *Problem) {
@@ -168,7 +169,7 @@ func (r *reader) scale(u unit, q Quantity, line int, subject string) (float64, *
 
 // smallKB matches kb, which in a lower-case name such as wal_kb_per_sec can mean
 // bytes or bits.
-var smallKB = decl.Pattern(`(?:^|[^\pL])kb(?:$|[^\pL])`)
+var smallKB = pattern.Lazy(`(?:^|[^\pL])kb(?:$|[^\pL])`)
 
 const asBits = " has a small b, and is read as bits"
 
@@ -265,10 +266,10 @@ func plainSpan(text string) string {
 }
 
 var (
-	spanSeparator  = decl.Pattern(`([a-z])[,:]`)
-	clockAfterDays = decl.Pattern(`d (\d\d):(\d\d):(\d\d)$`)
+	spanSeparator  = pattern.Lazy(`([a-z])[,:]`)
+	clockAfterDays = pattern.Lazy(`d (\d\d):(\d\d):(\d\d)$`)
 	// 01:30 could be minutes or hours, and 5 M is five million.
-	doubtfulSpan = decl.Pattern(`^\d+:\d+$|^[\d.,]+ M$`)
+	doubtfulSpan = pattern.Lazy(`^\d+:\d+$|^[\d.,]+ M$`)
 )
 
-var spanPattern = decl.Pattern(`^(\d+):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?$`)
+var spanPattern = pattern.Lazy(`^(\d+):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?$`)

@@ -7,13 +7,14 @@ import (
 	"strings"
 	"time"
 
+	"github.com/loopsim/loopsim/scenarios/internal/pattern"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
 var (
-	zoneNamePattern = decl.Pattern(`[\[(]?\b((?:Africa|America|Antarctica|Arctic|Asia|Atlantic|Australia|Brazil|Canada|Etc|Europe|Indian|Pacific|US)(?:/[A-Za-z][\w+-]*)+)[\])]?`)
-	utcHeading      = decl.Pattern(`(?i)(?:^|[^a-z])((?:utc|gmt)(?:[+-][\d:]+)?)(?:$|[^a-z])`)
+	zoneNamePattern = pattern.Lazy(`[\[(]?\b((?:Africa|America|Antarctica|Arctic|Asia|Atlantic|Australia|Brazil|Canada|Etc|Europe|Indian|Pacific|US)(?:/[A-Za-z][\w+-]*)+)[\])]?`)
+	utcHeading      = pattern.Lazy(`(?i)(?:^|[^a-z])((?:utc|gmt)(?:[+-][\d:]+)?)(?:$|[^a-z])`)
 )
 
 // abbreviations gives the offset in hours of each zone abbreviation that has one

@@ -82,6 +82,7 @@ func (m mechanism) scenario(fixed bool, seed uint64) simtest.Scenario {
 }
 
 func (m mechanism) check(t *testing.T) {
+	lessontest.Slow(t)
 	seeds, twinTrials := uint64(1), 100
 	if lessontest.Thorough {
 		seeds, twinTrials = 5, 5000

@@ -118,6 +118,7 @@ func (s *State) applyWork(l *record.Lane, e *record.Event) {
 	case e.Type == record.Enqueue && !e.Merged:
 		if key := s.key(e.Name); e.Wait > 0 {
 			key.Timer = e
+			s.noteTimer(e)
 		} else {
 			key.Due = true
 			if e.Preempts {
@@ -154,10 +155,19 @@ func (s *State) key(name string) *Key {
 // fireTimers applies the changes that record no event: a key's timer fires, or a
 // stall ends.
 func (s *State) fireTimers(now record.Time) {
-	for i := range s.Keys {
-		if t := s.Keys[i].Timer; t != nil && now-t.At >= t.Wait {
-			s.Keys[i].Due, s.Keys[i].Timer = true, nil
+	if now >= s.nextTimer {
+		s.nextTimer = record.Never
+		for i := range s.Keys {
+			if t := s.Keys[i].Timer; t != nil && now-t.At >= t.Wait {
+				s.Keys[i].Due, s.Keys[i].Timer = true, nil
+			} else if t != nil {
+				s.noteTimer(t)
+			}
 		}
 	}
 	s.Stops = slices.DeleteFunc(s.Stops, func(stop *record.Event) bool { return stop.Reason == record.Stalled && now-stop.At >= stop.Wait })
+}
+
+func (p *Process) noteTimer(enqueue *record.Event) {
+	p.nextTimer = min(p.nextTimer, enqueue.At+min(enqueue.Wait, record.Never-enqueue.At))
 }

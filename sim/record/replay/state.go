@@ -28,6 +28,8 @@ type State struct {
 // Process is one process of a controller.
 type Process struct {
 	Actor string
+	// nextTimer is a time before which no key's timer fires, so that an event need not look at every key.
+	nextTimer record.Time
 	// Standby means that it has yet to be elected for the first time.
 	Standby bool
 	// Paused is the event that paused the process, or nil if it is not paused.

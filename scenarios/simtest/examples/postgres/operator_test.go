@@ -53,6 +53,7 @@ func effort(quick, thorough int) int {
 }
 
 func TestPostgresOperator(t *testing.T) {
+	lessontest.Slow(t)
 	for seed := 1; seed <= effort(1, 5); seed++ {
 		t.Run(fmt.Sprint("without fencing, seed ", seed), func(t *testing.T) {
 			s := scenario(unfenced)

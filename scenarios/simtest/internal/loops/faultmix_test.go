@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/loopsim/loopsim/scenarios/lessontest"
 	"github.com/loopsim/loopsim/scenarios/simtest"
 )
 
@@ -29,6 +30,7 @@ func randomFaults(random *rand.Rand) (faults []simtest.Fault) {
 
 // Every fault has ended by 15m, and a volume leaves a dead Node within 6m more.
 func TestWorkloadsRecoverFromAnyMixOfFaults(t *testing.T) {
+	lessontest.Slow(t)
 	for seed := range uint64(40) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			random := rand.New(rand.NewPCG(seed, 0))

@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
+	"github.com/loopsim/loopsim/scenarios/lessontest"
 	"github.com/loopsim/loopsim/scenarios/simtest"
 )
 
@@ -50,6 +51,7 @@ func (in installer) Reconcile(ctx context.Context, app *corev1.ConfigMap) (ctrl.
 }
 
 func TestAnOrdinaryOperatorFinishesItsWorkUnderAnyFaults(t *testing.T) {
+	lessontest.Slow(t)
 	app := &corev1.ConfigMap{ObjectMeta: named("app"), Data: map[string]string{"image": "v1"}}
 	simtest.Explore(t, simtest.Scenario{
 		Setup: func(mgr ctrl.Manager) error {

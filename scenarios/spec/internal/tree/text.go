@@ -4,22 +4,21 @@ import (
 	"strings"
 
 	"github.com/loopsim/loopsim/scenarios/internal/charset"
-	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/scenarios/internal/pattern"
 )
 
 // Lines returns the text of a file, line by line, whatever its encoding and
-// its line endings. No-break spaces in an indentation, which come of copying
-// from a web page, become spaces.
+// its line endings. Copying from a web page brings in no-break and zero-width spaces. They are kept only between two
+// words, where they are part of the text.
 func Lines(data []byte) []string {
-	lines := strings.Split(charset.Decode(data), "\n")
-	for i, line := range lines {
-		if strings.Contains(line, "\u00a0") {
-			rest := strings.TrimLeft(line, " -\u00a0")
-			lines[i] = strings.ReplaceAll(line[:len(line)-len(rest)], "\u00a0", " ") + strings.Replace(rest, ":\u00a0", ": ", 1)
-		}
+	text := charset.Decode(data)
+	if strings.ContainsAny(text, "\u00a0\u200b") {
+		text = strayWebSpaces().ReplaceAllStringFunc(text, strings.NewReplacer("\u00a0", " ", "\u200b", "").Replace)
 	}
-	return lines
+	return strings.Split(text, "\n")
 }
+
+var strayWebSpaces = pattern.Lazy(`(?m)(?:^|[ :,{\[#-])[ \x{a0}\x{200b}-]*[\x{a0}\x{200b}]|[\x{a0}\x{200b}]+(?:$|[ }\]#])`)
 
 // prepare returns the text for the parser. Tabs that indent are reported, and
 // replaced so that the rest of the file can still be checked. A tab is left
@@ -71,7 +70,7 @@ func hideColons(text string) (hidden string, restore func(string) string) {
 	return hidden, func(s string) string { return strings.ReplaceAll(s, standIn, ":") }
 }
 
-var clockColon = decl.Pattern(`\d(:\d\d)+`)
+var clockColon = pattern.Lazy(`\d(:\d\d)+`)
 
 // opensBlock returns the column of a line's key if its value is a block of
 // text (key: | or key: >), and otherwise -1.
