@@ -21,7 +21,12 @@ type File struct {
 }
 
 // Parse reads a TrueType, OpenType or WOFF file. Of a collection, it takes the first font.
-func Parse(data []byte) (*File, error) {
+func Parse(data []byte) (file *File, err error) {
+	defer func() {
+		if recover() != nil { // the library trusts that each table is as long as the font's directory says
+			file, err = nil, errors.New("the font is damaged")
+		}
+	}()
 	faces, err := font.ParseTTC(bytes.NewReader(data))
 	if err != nil || len(faces) == 0 {
 		return nil, errors.New("it is not a TrueType, OpenType or WOFF 1 font")
