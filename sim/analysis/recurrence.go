@@ -7,6 +7,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/loopsim/loopsim/sim/statespace"
 )
 
 // Recurrence is an impulse response with no end: a head of any shape, after which each sample is a fixed combination of
@@ -79,12 +81,7 @@ func roots(weights []float64) []complex128 {
 	for i := 1; i < len(weights); i++ {
 		companion.Set(i, i-1, 1)
 	}
-	var eigen mat.Eigen
-	converged := eigen.Factorize(companion, mat.EigenNone)
-	if !converged {
-		return nil
-	}
-	return eigen.Values(nil)
+	return statespace.Eigenvalues(companion)
 }
 
 // At returns sample k.

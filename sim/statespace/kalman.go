@@ -41,7 +41,7 @@ func (k *Kalman) design(extraNoise, period float64) (ok bool) {
 		return false
 	}
 	k.Gain, k.Poles = k.gainFor(k.errors), nil
-	for _, z := range eigenvalues(k.errorTransition(k.Gain)) {
+	for _, z := range Eigenvalues(k.errorTransition(k.Gain)) {
 		switch {
 		case cmplx.Abs(z-1) < 1e-12: // an integrator that the samples never correct
 			k.Poles = append(k.Poles, 0)

@@ -38,7 +38,8 @@ func product(factors ...mat.Matrix) *mat.Dense {
 	return &p
 }
 
-func eigenvalues(a mat.Matrix) []complex128 {
+// Eigenvalues returns those of a square matrix, or nil if they cannot be found.
+func Eigenvalues(a mat.Matrix) []complex128 {
 	var eigen mat.Eigen
 	converged := eigen.Factorize(a, mat.EigenNone)
 	if !converged {
@@ -77,7 +78,7 @@ func poles(a *mat.Dense, size float64) (found []complex128) {
 		var svd mat.SVD
 		converged := svd.Factorize(a, mat.SVDFullV)
 		if !converged || svd.Values(nil)[n-1] > 1e-14*size {
-			return append(eigenvalues(a), found...)
+			return append(Eigenvalues(a), found...)
 		}
 		found = append(found, 0)
 		if n > 1 {

@@ -97,7 +97,7 @@ func (t *Transfer) Poles() []complex128 {
 		return integrators
 	}
 	rest := Transfer{Num: []float64{1}, Den: den}
-	return append(eigenvalues(dense(rest.System().A)), integrators...)
+	return append(Eigenvalues(dense(rest.System().A)), integrators...)
 }
 
 // Text returns the numerator and the denominator as they are written on one line: "2" and "(30s + 1)".
