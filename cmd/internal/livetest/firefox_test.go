@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/loopsim/loopsim/scenarios/lessontest/browsertest"
 )
 
 // With no DNS, Firefox reaches only the test's own server.
@@ -30,7 +32,7 @@ func TestItStepsAndRerunsInFirefox(t *testing.T) {
 		result <- string(body)
 	})
 	address := strings.TrimSuffix(host(t, mux), "course/") + "firefox.html"
-	profile := newProfile(t)
+	profile := browsertest.Profile(t)
 	check(t, os.WriteFile(filepath.Join(profile, "user.js"), []byte(firefoxPreferences), 0o600))
 	firefox := exec.CommandContext(t.Context(), "firefox-esr", "--headless", "--no-remote", "--profile", profile, address)
 	firefox.Env = append(os.Environ(), "HOME="+profile)
@@ -44,14 +46,4 @@ func TestItStepsAndRerunsInFirefox(t *testing.T) {
 	case <-time.After(5 * time.Minute):
 		t.Error("the page did not load")
 	}
-}
-
-// newProfile returns a folder for a browser. Its processes may still write there as they exit, which t.TempDir would
-// report as a failure.
-func newProfile(t *testing.T) string {
-	t.Helper()
-	profile, err := os.MkdirTemp("", "profile") //nolint:usetesting // see above
-	check(t, err)
-	t.Cleanup(func() { _ = os.RemoveAll(profile) })
-	return profile
 }

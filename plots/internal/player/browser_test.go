@@ -4,65 +4,34 @@ package player
 
 import (
 	"context"
-	goflag "flag"
 	"fmt"
 	"net/url"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/loopsim/loopsim/plots/internal/theme"
 	"github.com/loopsim/loopsim/scenarios/lessontest"
+	"github.com/loopsim/loopsim/scenarios/lessontest/browsertest"
 	"github.com/loopsim/loopsim/sim/record"
 )
-
-var screenshots = goflag.String("screenshots", "", "a folder to save pictures of the layouts in")
 
 // shown is what a step must change. The clock and the charts' cursor are left
 // out, since they move whether or not there is anything to see.
 const shown = `[...document.querySelectorAll("#cue, .gauges, .state, .picture, .caption:not([hidden]), .summary:not([hidden]), .card.news h2")].map(e => e.textContent).join("|")`
 
-// patience is how long a browser may take over one thing. Only a test that fails waits that long, however busy the machine.
-const patience = 3 * time.Minute
-
-type browser struct {
-	t   *testing.T
-	ctx context.Context
-}
+type browser struct{ browsertest.Chromium }
 
 // newBrowser starts Chromium, and fails the test if a page writes to the console.
 func newBrowser(t *testing.T, flags ...string) browser {
 	t.Helper()
-	path, err := exec.LookPath("chromium")
-	if err != nil {
-		t.Fatal(err)
-	}
-	// Chromium's helpers may still write to the profile as it exits, which
-	// t.TempDir would report as a failure.
-	profile, err := os.MkdirTemp("", "player") //nolint:usetesting // see above
-	if err != nil {
-		t.Fatal(err)
-	}
-	options := []chromedp.ExecAllocatorOption{
-		chromedp.ExecPath(path), chromedp.UserDataDir(profile), chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.WSURLReadTimeout(patience),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"), // it reaches no server
-	}
-	for name := range strings.FieldsSeq("headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update disable-sync disable-smooth-scrolling") {
-		options = append(options, chromedp.Flag(name, true))
-	}
-	for _, name := range flags {
-		options = append(options, chromedp.Flag(name, true))
-	}
-	ctx, stopChromium := chromedp.NewExecAllocator(context.Background(), options...)
-	ctx, closeTab := chromedp.NewContext(ctx)
-	b, done := browser{t, ctx}, make(chan struct{})
+	b, done := browser{browsertest.Start(t, flags...)}, make(chan struct{})
+	ctx, stopListening := context.WithCancel(b.Context)
 	messages := chromedp.Console(ctx)
 	const last = "the test is over"
 	go func() {
@@ -75,67 +44,40 @@ func newBrowser(t *testing.T, flags ...string) browser {
 		}
 	}()
 	t.Cleanup(func() {
-		if _, err := chromedp.Run(ctx, chromedp.Evaluate[bool](`console.log("`+last+`"), true`)); err != nil {
-			t.Error(err)
-			closeTab()
-		}
+		defer func() {
+			stopListening()
+			<-done
+		}()
+		b.Eval(`console.log("` + last + `")`)
 		<-done
-		closeTab()
-		stopChromium()
-		_ = os.RemoveAll(profile)
 	})
 	return b
 }
 
-func (b browser) do(steps ...chromedp.Action[chromedp.Void]) {
-	b.t.Helper()
-	if err := chromedp.Do(b.ctx, steps...); err != nil {
-		b.t.Fatal(err)
-	}
-}
-
 func (b browser) open(r *record.Recording, o Options, width, height int64) pageData {
-	b.t.Helper()
-	html, path := write(b.t, r, o), filepath.Join(b.t.TempDir(), "player.html")
+	b.T.Helper()
+	html, path := write(b.T, r, o), filepath.Join(b.T.TempDir(), "player.html")
 	if err := os.WriteFile(path, []byte(html), 0o600); err != nil {
-		b.t.Fatal(err)
+		b.T.Fatal(err)
 	}
-	b.do(chromedp.EmulateViewport(width, height), chromedp.Navigate((&url.URL{Scheme: "file", Path: path}).String()))
-	return embedded(b.t, html)
-}
-
-func (b browser) press(keys string) {
-	b.t.Helper()
-	b.do(chromedp.KeyEvent(keys))
-}
-
-func (b browser) eval(expression string) string {
-	b.t.Helper()
-	value, err := chromedp.Run(b.ctx, chromedp.Evaluate[string]("String("+expression+")"))
-	if err != nil {
-		b.t.Fatal(err)
-	}
-	return value
+	b.Do(chromedp.EmulateViewport(width, height))
+	b.Load((&url.URL{Scheme: "file", Path: path}).String())
+	return embedded(b.T, html)
 }
 
 func (b browser) want(expression, want string) {
-	b.t.Helper()
-	if got := b.eval(expression); got != want {
-		b.t.Errorf("%s\n got %s\nwant %s", expression, got, want)
+	b.T.Helper()
+	if got := b.Eval(expression); got != want {
+		b.T.Errorf("%s\n got %s\nwant %s", expression, got, want)
 	}
 }
 
 // await waits for an expression to have a value, as it will once the browser has finished scrolling or navigating.
 func (b browser) await(expression, want string) {
-	b.t.Helper()
-	for end := time.Now().Add(patience); time.Now().Before(end); {
-		got, err := chromedp.Run(b.ctx, chromedp.Evaluate[string]("String("+expression+")"))
-		if err == nil && got == want {
-			return
-		}
-		time.Sleep(50 * time.Millisecond)
+	b.T.Helper()
+	if !b.Becomes(expression, want) {
+		b.want(expression, want)
 	}
-	b.want(expression, want)
 }
 
 func text(selector string) string {
@@ -160,9 +102,9 @@ func TestBrowserFitsTheWindow(t *testing.T) {
 		r := lesson(t, name)
 		b.open(r, whole(r), 1920, 1080)
 		for _, size := range [][2]int64{{1920, 1080}, {1366, 657}} {
-			b.do(chromedp.EmulateViewport(size[0], size[1]))
+			b.Do(chromedp.EmulateViewport(size[0], size[1]))
 			b.await(`document.querySelectorAll(".panel").length === shownLanes().length`, "true")
-			got := b.eval(`pageData.lanes.flatMap((lane, n) => {
+			got := b.Eval(`pageData.lanes.flatMap((lane, n) => {
 				selectLane(lane.name);
 				return steps.filter((step, i) => step === lastInstant || i % pageData.lanes.length === n).map(step => {
 					moveTo(step);
@@ -183,7 +125,7 @@ func TestBrowserSteps(t *testing.T) {
 		r := lesson(t, name)
 		s := b.open(r, whole(r), 1920, 1080)
 		// A run has dozens of steps, so the page presses its own keys on the way out.
-		seen := strings.Split(b.eval(`steps.map((_, i) => {
+		seen := strings.Split(b.Eval(`steps.map((_, i) => {
 			if (i > 0) document.body.dispatchEvent(new KeyboardEvent("keydown", { key: ["ArrowRight", "PageDown"][i % 2], bubbles: true }));
 			return `+shown+`;
 		}).join("\f")`), "\f")
@@ -193,12 +135,12 @@ func TestBrowserSteps(t *testing.T) {
 			}
 		}
 		for i := len(seen) - 2; i >= max(len(seen)-8, 0); i-- {
-			b.press([]string{kb.ArrowLeft, kb.PageUp}[i%2])
+			b.Press([]string{kb.ArrowLeft, kb.PageUp}[i%2])
 			b.want(shown, seen[i])
 		}
-		b.press(kb.End)
+		b.Press(kb.End)
 		b.want(shown, seen[len(seen)-1])
-		b.press(kb.Home)
+		b.Press(kb.Home)
 		b.want(shown, seen[0])
 	}
 }
@@ -209,23 +151,23 @@ func TestBrowserPlaysAndJumps(t *testing.T) {
 	b.open(r, whole(r), 1920, 1080)
 	const label = `document.getElementById("play").ariaLabel`
 	// On a busy machine, playback can reach the end before the test looks. So the page notes the label as each key is pressed.
-	b.eval(`addEventListener("keydown", () => { window.labelAtKey = ` + label + ` })`)
+	b.Eval(`addEventListener("keydown", () => { window.labelAtKey = ` + label + ` })`)
 	b.want(`[1, 2].map(() => (document.body.dispatchEvent(new KeyboardEvent("keydown", { key: " ", bubbles: true })), labelAtKey))`, "Pause,Play")
-	b.press(" ")
-	b.do(chromedp.WaitVisible(chromedp.CSS(".panel:first-child .summary")))
+	b.Press(" ")
+	b.Do(chromedp.WaitVisible(chromedp.CSS(".panel:first-child .summary")))
 	b.want(text("#clock"), "3m")
 	b.want(label, "Play")
-	b.eval("scrollTo(0, 0)") // chromedp types the space even though the page prevents it, and that scrolls
+	b.Eval("scrollTo(0, 0)") // chromedp types the space even though the page prevents it, and that scrolls
 
-	b.do(chromedp.Click(chromedp.CSS(".panel:first-child .events .bad")))
+	b.Do(chromedp.Click(chromedp.CSS(".panel:first-child .events .bad")))
 	b.want(text("#clock"), "10.003s")
 	b.want(text(".flags"), "believes desired is 1")
-	b.press(kb.ArrowUp)
+	b.Press(kb.ArrowUp)
 	b.want(text("#clock"), "10s")
-	b.do(chromedp.Click(chromedp.CSS("#scrubber")))
+	b.Do(chromedp.Click(chromedp.CSS("#scrubber")))
 	b.want(text("#clock"), "1m30s")
-	b.do(chromedp.Click(chromedp.CSS("#back")))
-	b.press(" ")
+	b.Do(chromedp.Click(chromedp.CSS("#back")))
+	b.Press(" ")
 	b.want("labelAtKey", "Pause")
 }
 
@@ -236,15 +178,15 @@ func TestBrowserShowsGauges(t *testing.T) {
 	b := newBrowser(t)
 	r := lesson(t, "windup", "none")
 	b.open(r, whole(r), 1920, 1080)
-	b.eval("seek(40.2)") // the cursor rests on an instant, so that the clock and the gauges agree
+	b.Eval("seek(40.2)") // the cursor rests on an instant, so that the clock and the gauges agree
 	b.want(text("#clock"), "40s")
 	b.want(gauges, "target 1; output 0.759; control 1.2 at its limit")
-	b.press(kb.End)
+	b.Press(kb.End)
 	b.want(text(".summary.degraded b"), "!")
 
 	r = run(t, surge)
 	b.open(r, whole(r), 1920, 1080)
-	b.eval("seek(70)")
+	b.Eval("seek(70)")
 	b.want(gauges, "traffic 600/s; needed 12; replicas 4 8 short; CPU 100% overloaded")
 	b.want(`document.querySelector(".band.troubled").offsetWidth > 0`, "true")
 }
@@ -253,7 +195,7 @@ func TestBrowserKeepsMarkupAsText(t *testing.T) {
 	b := newBrowser(t)
 	r := hostileRun(t)
 	b.open(r, whole(r), 1920, 1080)
-	b.press(kb.End)
+	b.Press(kb.End)
 	for _, selector := range []string{"title", "h1", "#note", ".card:nth-child(2) .name", "#lesson p"} {
 		b.want(text(selector), hostile)
 	}
@@ -264,7 +206,7 @@ func TestBrowserKeepsMarkupAsText(t *testing.T) {
 
 	r = toyRun(t, hostile)
 	b.open(r, whole(r), 1920, 1080)
-	b.eval("seek(25)")
+	b.Eval("seek(25)")
 	b.want(text(".flags li"), hostile)
 	b.want(fmt.Sprintf(`[...document.querySelectorAll(".picture title")].some(e => e.textContent.includes(%q))`, hostile), "true")
 	b.want(`document.scripts.length`, "2")
@@ -307,24 +249,20 @@ timeline: [{at: 10s, set: {replicas: 40}}]
 				o.Signals = c.signals
 			}
 			b.open(c.run, o, size[0], size[1])
-			b.press(c.keys)
+			b.Press(c.keys)
 			b.want(`document.documentElement.scrollWidth <= innerWidth`, "true")
 			b.want(`document.getElementById("controls").getBoundingClientRect().bottom < innerHeight + 1`, "true")
-			b.photograph(fmt.Sprintf("%s-%d.png", c.name, size[0]))
+			b.Screenshot(fmt.Sprintf("%s-%d", c.name, size[0]))
 		}
 	}
 }
 
-func (b browser) photograph(name string) {
-	b.t.Helper()
-	if *screenshots == "" {
-		return
-	}
-	png, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
-	if err == nil {
-		err = os.WriteFile(filepath.Join(*screenshots, name), png, 0o600)
-	}
-	if err != nil {
-		b.t.Fatal(err)
+func TestBrowserWaitsForANewPageWhileTheOldOneWritesItsAddress(t *testing.T) {
+	b := newBrowser(t)
+	r := lesson(t, "split-brain")
+	for range 20 {
+		b.open(r, whole(r), 1366, 657)
+		b.want(`window.writer + " " + document.readyState`, "undefined complete")
+		b.Eval(`window.writer = setInterval(() => history.replaceState(null, "", "#" + Math.random()), 20)`)
 	}
 }

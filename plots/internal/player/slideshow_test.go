@@ -10,7 +10,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/loopsim/loopsim/plots/internal/scene"
@@ -43,7 +42,7 @@ func openSlideshow(t *testing.T, flags ...string) browser {
 		t.Fatal(err)
 	}
 	b := newBrowser(t, flags...)
-	b.do(chromedp.Navigate((&url.URL{Scheme: "file", Path: path}).String()))
+	b.Load((&url.URL{Scheme: "file", Path: path}).String())
 	return b
 }
 
@@ -54,27 +53,27 @@ func TestBrowserClicksThroughADeck(t *testing.T) {
 	b.want(slideText, "first é")
 	b.await(`[...document.fonts].map(f => f.status)`, "loaded,loaded,loaded")
 	b.want(`document.querySelector(".notes").checkVisibility()`, "false")
-	b.press("n")
+	b.Press("n")
 	b.want(`document.querySelector(".notes").innerText.trim()`, "Say <b>hello</b>")
-	b.press(kb.PageDown)
+	b.Press(kb.PageDown)
 	b.await(slideText, "</script>moves")
-	b.press(kb.PageDown + kb.PageDown)
+	b.Press(kb.PageDown + kb.PageDown)
 	b.want(slideText+`+ location.hash`, "last#3")
-	b.press(kb.PageUp)
+	b.Press(kb.PageUp)
 	b.want(slideText, "at rest")
-	b.press("r")
+	b.Press("r")
 	b.await(slideText, "</script>moves")
-	b.press(kb.Escape)
+	b.Press(kb.Escape)
 	b.want(slideText, "at rest")
 
-	b.eval(`(open => { window.open = (...args) => window.opened = open(...args) })(window.open.bind(window))`)
-	b.press(kb.Home + "s")
+	b.Eval(`(open => { window.open = (...args) => window.opened = open(...args) })(window.open.bind(window))`)
+	b.Press(kb.Home + "s")
 	b.await(`[...opened.document.querySelectorAll("svg text:first-of-type, .notes")].map(e => e.textContent.trim())`, "first é,at rest,Say <b>hello</b>")
 	b.want(`opened.getComputedStyle(opened.document.body).display`, "grid")
 }
 
 func TestBrowserShowsADeckAtRestForReducedMotion(t *testing.T) {
 	b := openSlideshow(t, "force-prefers-reduced-motion")
-	b.press(kb.ArrowRight)
+	b.Press(kb.ArrowRight)
 	b.want(slideText, "at rest")
 }
