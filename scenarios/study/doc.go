@@ -19,6 +19,7 @@
 //     stopping a Pod.
 //   - An hpa's load is stepped each way. Its delay margin is about a fall in the load, and is 0 if it already
 //     overcorrects.
+//   - The response of Pods does not depend on the gains, so [Tune] measures it once and replays it to each controller.
 //
 // This package is not a stable API.
 package study

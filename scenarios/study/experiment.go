@@ -26,10 +26,12 @@ import (
 type experiment struct {
 	scenario spec.Scenario
 	lane     spec.Lane
+	// pods, if set, saves measuring the Pods again. Only the gains may change while it is.
+	pods *podResponse
 }
 
 func newExperiment(s *spec.Scenario, lane *spec.Lane) experiment {
-	x := experiment{*s, *lane}
+	x := experiment{scenario: *s, lane: *lane}
 	x.scenario.Observed, x.lane.Expect = nil, nil
 	return x
 }

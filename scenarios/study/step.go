@@ -16,7 +16,7 @@ import (
 )
 
 // stepTap opens a loop at the actuator, because Pods come only in whole numbers. It steps the
-// count itself, lets the controller see the effect, and records the controller's outputs.
+// count itself, and records what the controller measures.
 type stepTap struct {
 	api.Process
 	period   time.Duration
@@ -29,8 +29,8 @@ type stepTap struct {
 	hasBaseline     bool
 	// lastChange is the tick at which the measurement last changed.
 	lastChange int
-	// moves and outputs are the measurement and the control at each tick from the step on.
-	moves, outputs []float64
+	// moves is the measurement at each tick from the step on.
+	moves []float64
 }
 
 // lag returns the mean time, in seconds, that the step took to show in the measurement.
@@ -55,30 +55,40 @@ func (n *stepTap) Sense(ctx *client.Context) (api.Measurement, error) {
 
 func (*stepTap) Reach() api.Limits { return api.Unlimited }
 
-func (n *stepTap) Drive(ctx *client.Context, control float64) error {
+func (n *stepTap) Drive(ctx *client.Context, _ float64) error {
 	count := n.from
 	if n.tick >= 0 {
 		count = n.to
 	}
-	for len(n.outputs) <= n.tick {
-		n.moves, n.outputs = append(n.moves, n.moved), append(n.outputs, -control/(n.to-n.from))
+	for len(n.moves) <= n.tick {
+		n.moves = append(n.moves, n.moved)
 	}
 	return n.Process.Drive(ctx, count)
 }
 
 var errNoResponse = errors.New("a change of the count never appeared fully in its metric, so there is no loop to measure")
 
-// measureByStep measures the loop around Pods, at the load of time zero. A Pod takes longer to
+// podResponse is how the measurement answers a step in the count of Pods. It does not depend on the gains.
+type podResponse struct {
+	// moves is the mean measurement at each tick after a step down, scaled to a step of 1. It ends with stepTail ticks at rest.
+	moves []float64
+	// rise and fall are the mean lags of a step up and a step down, in seconds.
+	rise, fall float64
+}
+
+const stepTail = 100
+
+// measurePods steps the count at the load of time zero. A Pod takes longer to
 // start than to stop, so the count is stepped both ways. Start-up times may be random, so each
 // step is tried with several seeds, and at several offsets between two samples.
-func measureByStep(x experiment) (*analysis.Response, error) {
-	const tries, tail = 4, 100
+func measurePods(x experiment) (*podResponse, error) {
+	const tries = 4
 	d, config := x.pid(), plant.OptionsOf[traffic.Options](&x.lane.Plant)
 	low := min(max(x.lane.Plant.Spec.Replicas, config.Needs(config.Rate, min(d.Target, 0.9*config.Limit)), 1), api.MaxReplicas*9/10)
 	high := low + max(low/10, 1)
 	var steps []*stepTap
 	head := 0
-	for length := max(15*time.Minute, 4*tail*d.Period); len(steps) < 2*tries; {
+	for length := max(15*time.Minute, 4*stepTail*d.Period); len(steps) < 2*tries; {
 		if length/d.Period > maxTicks/10 {
 			return nil, errTooLong
 		}
@@ -94,7 +104,7 @@ func measureByStep(x experiment) (*analysis.Response, error) {
 		if stopped != "" {
 			return nil, errors.New("the measurement " + stopped)
 		}
-		switch done := math.Abs(n.moved/(n.to-n.from)-1) < 0.1 && 2*n.lastChange < len(n.outputs); {
+		switch done := math.Abs(n.moved/(n.to-n.from)-1) < 0.1 && 2*n.lastChange < len(n.moves); {
 		case done:
 			steps, head = append(steps, n), max(head, n.lastChange+analysis.FastModeSamples)
 		case length > 24*time.Hour || 4*length/d.Period > maxTicks/10:
@@ -103,17 +113,55 @@ func measureByStep(x experiment) (*analysis.Response, error) {
 			length, steps = 4*length, nil
 		}
 	}
-	pulse := make([]float64, head+tail) // a pulse is a step minus the same step one tick later
-	var rise, fall float64
+	r := &podResponse{moves: make([]float64, head+stepTail)}
 	for pair := range slices.Chunk(steps, 2) {
 		up, down := pair[0], pair[1]
-		rise, fall = rise+up.lag()/tries, fall+down.lag()/tries
-		floats.AddScaled(pulse, 1.0/tries, down.outputs[:len(pulse)])
-		floats.AddScaled(pulse[1:], -1.0/tries, down.outputs[:len(pulse)-1])
+		r.rise, r.fall = r.rise+up.lag()/tries, r.fall+down.lag()/tries
+		floats.AddScaled(r.moves, 1/(down.to-down.from)/tries, down.moves[:len(r.moves)])
 	}
-	response, err := analysis.NewResponse(d.Period.Seconds(), pulse[:head], pulse[head:], d.Poles())
+	return r, nil
+}
+
+// replayTap shows a controller recorded measurements after one of zero, and records its outputs. It leaves the plant alone.
+type replayTap struct {
+	api.Process
+	moves, outputs []float64
+}
+
+func (p *replayTap) Sense(*client.Context) (api.Measurement, error) {
+	if len(p.outputs) == 0 {
+		return api.Measurement{}, nil
+	}
+	return api.Measurement{Value: p.moves[min(len(p.outputs), len(p.moves))-1]}, nil
+}
+
+func (*replayTap) Reach() api.Limits { return api.Unlimited }
+
+func (p *replayTap) Drive(_ *client.Context, control float64) error {
+	p.outputs = append(p.outputs, -control)
+	return nil
+}
+
+// measureByStep measures the loop around Pods, as the controller's answer to their response.
+func measureByStep(x experiment) (*analysis.Response, error) {
+	d, pods := x.pid(), x.pods
+	if pods == nil {
+		var err error
+		pods, err = measurePods(x)
+		if err != nil {
+			return nil, err
+		}
+	}
+	n, tap := len(pods.moves), &replayTap{moves: pods.moves}
+	x.withOpenLoop(func(p api.Process) api.Process { tap.Process = p; return tap }, time.Duration(n+3)*d.Period).run()
+	if len(tap.outputs) <= n {
+		return nil, errNoResponse
+	}
+	pulse := floats.SubTo(make([]float64, n), tap.outputs[1:n+1], tap.outputs[:n]) // a pulse is a step minus the same step one tick later
+	response, err := analysis.NewResponse(d.Period.Seconds(), pulse[:n-stepTail], pulse[n-stepTail:], d.Poles())
 	if err == nil {
-		response.RiseLag, response.Rough = max(rise-fall, 0), rise-fall > max(0.6*fall, d.Period.Seconds())
+		late := pods.rise - pods.fall
+		response.RiseLag, response.Rough = max(late, 0), late > max(0.6*pods.fall, d.Period.Seconds())
 	}
 	return response, err
 }

@@ -68,6 +68,14 @@ func TestTheSearchKeepsItsBoundAndPastes(t *testing.T) {
 		{"to settle", room + step, "{name: optimized, type: pid}", study.Goal{Metric: "output.settlingTime", MaxOvershoot: new(1.0)}, 0},
 		{"for a relay", room + step, "{type: on-off, period: 2s}", study.Goal{}, 0},
 		{"an unstable plant", "duration: 1m\nplant: {linear: {num: [1], den: [1, -1], delay: 100ms}}\n" + step, "{type: pid, period: 100ms}", study.Goal{MaxOvershoot: new(80.0)}, 1},
+		{
+			"a long run whose end asks for gentler gains than its beginning", "duration: 8h\nplant: {linear: {num: [2], den: [400, 50, 1], delay: 8s}}\n" +
+				"timeline: [{at: 1m, set: {target: 1}}, {at: 5h, set: {target: 4}}]\n", "{type: pid, limits: {min: 0, max: 3}}", study.Goal{MaxOvershoot: new(1.0)}, 0,
+		},
+		{
+			"a day of traffic", "duration: 24h\ncluster: {replicas: 4}\ntraffic: {rate: 200/s}\ntimeline: [{at: 0s, waveTraffic: {peak: 900/s, period: 24h}}]\n",
+			"{type: hpa, target: 60%}", study.Goal{}, 0,
+		},
 		{"for an autoscaler", "duration: 20m\ncluster: {replicas: 10}\ntraffic: {rate: 500/s}\ntimeline: [{at: 1m, changeTraffic: 900/s}]\n", "{type: hpa, target: 50%}", study.Goal{}, 0},
 	} {
 		t.Run(c.name, func(t *testing.T) {
