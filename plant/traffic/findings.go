@@ -183,9 +183,17 @@ func (l *loadObserver) reportRescaling(m analysis.Motion) {
 	if noisy {
 		f.Suspects = []record.Option{{Path: "sensors.cpu.noise", Try: "0"}}
 	}
-	if (m.Behaviour == analysis.Cycling || m.Unstable()) && !l.moving() && o.ChangedRecently() {
-		f.Code, f.Name, f.Harm, f.Breaks, f.Detail = "flapping", "flapping", record.Excess, []string{plant.GoesQuiet}, record.DescribeCycle(&m)+", with the load steady"
-		f.Size, o.UnrestExplained = m.High-m.Low, true
+	drifting, hunts := l.hunting.Motion(o.Kernel.Now(), l.aim.Allows(int(l.value(needed))))
+	switch {
+	case (m.Behaviour == analysis.Cycling || m.Unstable()) && !l.moving() && o.ChangedRecently():
+		f.Harm, f.Breaks, f.Detail = record.Excess, []string{plant.GoesQuiet}, record.DescribeCycle(&m)+", with the load steady"
+		o.UnrestExplained = true
+	case hunts && (l.moving() || m.Behaviour == analysis.Steady):
+		m = drifting
+		f.Harm, f.Severity, f.Detail = record.Excess, record.Failing, record.DescribeCycle(&m)+", which is far more than the load changes"
+	}
+	if f.Harm == record.Excess {
+		f.Code, f.Name, f.Size = "flapping", "flapping", m.High-m.Low
 		if noisy && f.Size <= max(2, l.value(needed)/4) {
 			f.Because = "it reacts to the noise in its metric"
 		}

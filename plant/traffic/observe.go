@@ -47,6 +47,7 @@ type loadObserver struct {
 	podSeconds, trackingError float64
 	rescales                  int
 	swings                    analysis.Swings
+	hunting                   hunting
 
 	overload, wrongSize plant.Condition
 	// lastRescales holds the events of the latest few rescales, oldest first. They are enough to show two turns of a
@@ -73,6 +74,7 @@ func observe(o *plant.Observer) any {
 	p := o.Plant
 	l := &loadObserver{lane: o, pods: pods.WatcherOf(o), aim: *p.Role.Aim, hasAutoscaler: p.Role.Keeps(api.ScalingPart), byKey: map[kube.Key]*clusterLoad{}, desired: o.Census.Total.Desired}
 	l.swings.Restart(0, float64(l.desired))
+	l.hunting.swings.Restart(0, float64(l.desired))
 	o.Counted, o.Moving, o.Finish = func(t *plant.Tally) { l.update(t.Cluster) }, l.moving, l.finish
 	l.startFindings()
 	for _, key := range p.Clusters {
@@ -142,6 +144,7 @@ func (l *loadObserver) update(key kube.Key) {
 	before, neededBefore := cluster.counts, cluster.needed
 	cluster.at, cluster.vitals, cluster.counts = now, cluster.Vitals, counts
 	l.updateTerms(cluster)
+	l.hunting.Add(now, float64(l.desired), l.value(needed))
 	l.updateFindings(cluster, before, neededBefore)
 	for s := traffic; s <= overloaded; s++ {
 		o.Hold(s, l.value(s))

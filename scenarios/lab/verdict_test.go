@@ -25,6 +25,16 @@ func TestVerdictsAndCausesAwayFromTheLessons(t *testing.T) {
 			"duration: 10m, cluster: {replicas: 2}, controllers: [cached], timeline: [{at: 30s, killPostgres: {count: 2, for: forever}}]",
 			record.Failed, "has had no Pod serving since 30s", "",
 		},
+		"a count flaps while the load drifts": {
+			"duration: 3h7m, cluster: {replicas: 10}, traffic: {rate: 600/s}, timeline: [{at: 1m, waveTraffic: {peak: 2000/s, period: 24h}}], " +
+				"controllers: [{type: pid, kp: 0.6, ki: 0.04, kd: 2.25, period: 15s, target: 80%, deadband: 0.5}]",
+			record.Failed, "every 30s, which is far more than the load changes", "",
+		},
+		"a count follows a quick wave": {
+			"duration: 2h, cluster: {replicas: 10}, traffic: {rate: 600/s}, timeline: [{at: 0s, waveTraffic: {peak: 2000/s, period: 20m}}], " +
+				"controllers: [{type: pid, kp: 0, ki: 0.06, period: 15s, target: 60%, deadband: 0.5}]",
+			record.OK, "", "cycles",
+		},
 		"memory is never applied": {
 			"duration: 2m, cluster: {replicas: 2, memory: 1Gi}, controllers: [level], timeline: [{at: 10s, set: {memory: 3Gi}}]",
 			record.Failed, "has 1Gi of memory, and the spec asks for 3Gi", "",

@@ -52,8 +52,8 @@ type turn struct {
 	value float64
 }
 
-// keptTurns is enough turning points for three and a half cycles.
-const keptTurns = 8
+// KeptTurns is enough turning points for three and a half cycles.
+const KeptTurns = 8
 
 // Restart forgets all before a point.
 func (s *Swings) Restart(at time.Duration, value float64) {
@@ -72,7 +72,7 @@ func (s *Swings) Add(at time.Duration, value float64) {
 		if n := len(s.turns); n > 0 {
 			s.widest = max(s.widest, math.Abs(s.extreme.value-s.turns[n-1].value))
 		}
-		s.turns = append(slices.Delete(s.turns, 0, len(s.turns)/keptTurns), s.extreme)
+		s.turns = append(slices.Delete(s.turns, 0, len(s.turns)/KeptTurns), s.extreme)
 		s.direction, s.Count = -s.direction, s.Count+1
 	}
 	s.extreme = turn{at, value}

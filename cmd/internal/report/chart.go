@@ -10,7 +10,7 @@ import (
 )
 
 // charts prints a chart for each lane, all on one scale and one time axis.
-func charts(p *term.Page, r *record.Recording) {
+func charts(p *term.Page, r *record.Recording, verdictOf func(lane int) record.Verdict) {
 	c, nameWidth := chart.New(r, r.Duration, chartRows(r)), nameWidth(r)
 	margin := 2 + nameWidth + 1 + c.LabelWidth() + 2
 	c.Columns = term.Columns - margin - 1
@@ -19,8 +19,8 @@ func charts(p *term.Page, r *record.Recording) {
 	p.Line(term.Spaces(margin), p.Paint(term.Dim, c.Legend()))
 	for i := range r.Lanes {
 		l := &r.Lanes[i]
-		style := VerdictStyle(l.Summary.Verdict)
-		lead := Mark(p, l.Summary.Verdict) + " " + p.Paint(term.Bold, term.Left(shortLane(l.Name), nameWidth))
+		style := VerdictStyle(verdictOf(i))
+		lead := Mark(p, verdictOf(i)) + " " + p.Paint(term.Bold, term.Left(shortLane(l.Name), nameWidth))
 		for _, line := range c.Draw(l, r.Duration) {
 			p.Line(lead, term.Right(line.Label, c.LabelWidth()+1), " ", p.Paint(term.Dim, "┤"), paintCells(p, line.Cells, style))
 			lead = term.Spaces(2 + nameWidth)

@@ -79,12 +79,19 @@ func namesOf(findings []analysis.Finding) (names []string) {
 }
 
 // printVerdict prints a finding's sentence. A stable loop with too little margin is degraded.
-func printVerdict(p *term.Page, f *analysis.Finding, robust bool) {
-	sign := mark(p, !f.Stable)
-	if f.Stable && !robust {
-		sign = Mark(p, record.Degraded)
+func marginVerdict(f *analysis.Finding, robust bool) record.Verdict {
+	switch {
+	case !f.Stable:
+		return record.Failed
+	case !robust:
+		return record.Degraded
+	default:
+		return record.OK
 	}
-	p.Hang(sign+" ", 2, term.Plain, f.Name+": "+f.Verdict+".")
+}
+
+func printVerdict(p *term.Page, f *analysis.Finding, robust bool) {
+	p.Hang(Mark(p, marginVerdict(f, robust))+" ", 2, term.Plain, f.Name+": "+f.Verdict+".")
 }
 
 // Study prints each lane's margins for a person.

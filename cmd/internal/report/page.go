@@ -29,7 +29,7 @@ func nameWidth(r *record.Recording) (width int) {
 func Page(p *term.Page, r *record.Recording) {
 	title(p, r)
 	printTimeline(p, r)
-	charts(p, r)
+	charts(p, r, func(lane int) record.Verdict { return r.Lanes[lane].Summary.Verdict })
 	metrics(p, r)
 	alerts(p, r)
 	gaps(p, r)
