@@ -75,6 +75,8 @@ type Stage struct {
 	Random *rand.Rand
 	// Hits is incremented for each thing that the action affects, now or later.
 	Hits *int
+	// Absent is set to the name of one of several targets, if that one does not exist.
+	Absent *string
 }
 
 // Optional methods of an [Action].

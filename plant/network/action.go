@@ -102,7 +102,7 @@ func (a *partition) Named() bool {
 func (a *partition) Apply(s plant.Stage) { a.ApplyTo(s, []kube.Key{s.Cluster}) }
 
 func (a *partition) ApplyTo(s plant.Stage, clusters []kube.Key) {
-	if plant.Model[*laneNetwork](s.Plant).partition(a.cut, a.from, clusters, pods.Aim{Random: s.Random, Hits: s.Hits}, a.lasts) {
+	if plant.Model[*laneNetwork](s.Plant).partition(a.cut, a.from, clusters, s, a.lasts) {
 		s.Subject.Cut(a.lasts)
 	}
 }

@@ -1,6 +1,7 @@
 package network
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"time"
@@ -38,6 +39,8 @@ var places = map[string]string{nodesWord: OtherNodes, clientsWord: Clients, cont
 type party struct {
 	places, names, words []string
 	has                  map[string]bool
+	// absent is the first name that matched no Pod, node or zone.
+	absent string
 }
 
 func (s *party) add(place, name, word string, other *party) {
@@ -79,6 +82,9 @@ func (p *laneNetwork) party(targets []string, clusters []kube.Key, aim pods.Aim,
 				s.add(pod.Node, name, name, other)
 			}
 		}
+		if *one.Hits == 0 && !slices.Contains(parties, target) {
+			s.absent = cmp.Or(s.absent, target)
+		}
 	}
 	if len(s.words) > 6 {
 		s.words = append(s.words[:3], strconv.Itoa(len(s.words)-3)+" more")
@@ -89,13 +95,15 @@ func (p *laneNetwork) party(targets []string, clusters []kube.Key, aim pods.Aim,
 // partition separates the parties in cut from those in from, or from everything else if from is empty. A role such
 // as primary is resolved in each of the clusters. It reports whether the partition separates the controller from
 // the API server.
-func (p *laneNetwork) partition(cut, from []string, clusters []kube.Key, aim pods.Aim, d time.Duration) bool {
+func (p *laneNetwork) partition(cut, from []string, clusters []kube.Key, stage plant.Stage, d time.Duration) bool {
+	aim := pods.Aim{Random: stage.Random, Hits: stage.Hits}
 	everything := len(from) == 0
 	if everything {
 		from = []string{nodesWord, clientsWord, controllerWord, apiWord}
 	}
 	a := p.party(cut, clusters, aim, new(party))
 	b := p.party(from, clusters, aim, &a)
+	*stage.Absent = cmp.Or(*stage.Absent, a.absent, b.absent)
 	if a.places == nil || b.places == nil {
 		return false
 	}

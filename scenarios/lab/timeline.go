@@ -60,7 +60,7 @@ func (t *Timeline) Schedule(entries []spec.Entry, lane string) []record.Firing {
 
 func (t *Timeline) schedule(e *spec.Entry, number int, firing *record.Firing) {
 	stage, kernel := t.Stage, t.Stage.Server.Kernel
-	stage.Random, stage.Hits = kernel.Stream("timeline "+e.Content), &firing.Hits
+	stage.Random, stage.Hits, stage.Absent = kernel.Stream("timeline "+e.Content), &firing.Hits, &firing.Absent
 	if p, ok := e.Action.(plant.Preparer); ok {
 		p.Prepare(stage.Server)
 	}

@@ -192,3 +192,8 @@ func TestEveryLessonRunsWithNoFindingsKept(t *testing.T) {
 		}
 	}
 }
+
+func TestAPartitionSaysWhichSideItLeftOut(t *testing.T) {
+	s := parse(t, `{duration: 1m, cluster: {replicas: 2}, controllers: [operator], timeline: [{at: 10s, partition: {cut: db-0, from: [api, db-7], for: 5s}}]}`)
+	contains(t, lab.Unfired(s, lab.Run(s, record.Off)).Error(), "partition left out db-7")
+}

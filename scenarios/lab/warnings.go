@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/loopsim/loopsim/plant"
@@ -20,8 +21,8 @@ func Unfired(s *spec.Scenario, r *record.Recording) spec.Problems {
 		e := &s.Timeline[i]
 		var total record.Firing
 		for j := range r.Lanes {
-			total.Count += r.Lanes[j].Firings[i].Count
-			total.Hits += r.Lanes[j].Firings[i].Hits
+			firing := r.Lanes[j].Firings[i]
+			total.Count, total.Hits, total.Absent = total.Count+firing.Count, total.Hits+firing.Hits, cmp.Or(total.Absent, firing.Absent)
 		}
 		idler, mayIdle := e.Action.(plant.Idler)
 		switch {
@@ -32,6 +33,8 @@ func Unfired(s *spec.Scenario, r *record.Recording) spec.Problems {
 		case e.Action != nil && total.Count > 0 && total.Hits == 0 && (!mayIdle || !idler.Idle()):
 			warnings = append(warnings, e.Warning(e.ActionName+" never fired: there was nothing for it to affect in any lane",
 				whyNoHit(s, r.Timeline[i].Part)))
+		case total.Absent != "":
+			warnings = append(warnings, e.Warning(e.ActionName+" left out "+total.Absent+", which did not exist at the time", "check the name against `loopsim run --trace`"))
 		}
 	}
 	return warnings

@@ -84,6 +84,8 @@ func (e *experiment) result(f finding) *Result {
 		comments = append(comments, strings.ToUpper(words[:1])+words[1:]+".")
 		if fired.Hits == 0 && len(v.Violations) == 0 {
 			r.Warnings = append(r.Warnings, "this fault affected nothing, so check its kind, its verb and its time: "+words)
+		} else if fired.Absent != "" && len(v.Violations) == 0 {
+			r.Warnings = append(r.Warnings, "this fault left out "+fired.Absent+", because no Pod or node had that name at the time: "+words)
 		}
 		if fired.Count > 0 {
 			words = "at " + new(record.Recording).When(fired.First) + ", " + words

@@ -240,6 +240,8 @@ type Firing struct {
 	First Time `json:"first"`
 	// Hits counts what the action affected: events, calls or entities.
 	Hits int `json:"hits"`
+	// Absent is the first of the action's named targets that did not exist, if it has several.
+	Absent string `json:"absent,omitempty"`
 }
 
 // Violation is the first breach of an invariant.
