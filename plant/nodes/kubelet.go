@@ -306,6 +306,7 @@ func (c *Container) report(ready bool, reason string) {
 
 func (c *Container) writeStatus() {
 	if pod, ok := c.pool.stored(c.podRef); ok && !pod.Ended && !c.node.silent() {
+		pod.AwaitsStartup = c.prober != nil && !c.prober.startupPassed
 		c.pool.objects.Report(pod, c.status)
 	}
 }

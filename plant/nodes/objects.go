@@ -19,6 +19,8 @@ type Pod struct {
 	Gated bool
 	// Started means that the Pod's status says that it is running. Ended means that the Pod will never run again.
 	Started, Ended bool
+	// AwaitsStartup is set only for [Objects.Report]. It means that the startup probe has yet to pass.
+	AwaitsStartup bool
 	// RunsOnce means that its restart policy is Never.
 	RunsOnce bool
 	Spread   api.Spread

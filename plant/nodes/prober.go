@@ -186,6 +186,9 @@ func (r *prober) finishStartup() {
 	r.startupPassed = true
 	r.workers[api.Readiness].firstTick = r.pool.kernel.Now()
 	r.emit(record.Event{Actor: api.Kubelet, Reason: reasonProbed, Text: "passes its startup probe"})
+	if !r.ready() && r.status.Reason == api.Unhealthy { // the container's status says whether it has started
+		r.report(false, api.Unhealthy)
+	}
 	r.reportReadiness()
 }
 

@@ -235,6 +235,37 @@ func TestAProgramDecidesItsProbes(t *testing.T) {
 	equal(t, "readiness and restarts", log.String(), "false 0; true 0; false 1")
 }
 
+// The kubelet sets started from the startup probe alone: see isContainerStarted in its prober manager.
+func TestAContainerHasStartedOnceItsStartupProbePasses(t *testing.T) {
+	var log journal
+	s := hosting(func(ctx context.Context, c *simtest.Container) error {
+		c.SetProbe(simtest.StartupProbe, false)
+		time.Sleep(20 * time.Second)
+		c.SetProbe(simtest.StartupProbe, true)
+		time.Sleep(20 * time.Second)
+		c.SetProbe(simtest.ReadinessProbe, true)
+		<-ctx.Done()
+		return nil
+	})
+	main := &s.Objects[2].(*appsv1.StatefulSet).Spec.Template.Spec.Containers[0]
+	main.StartupProbe = &corev1.Probe{ProbeHandler: main.ReadinessProbe.ProbeHandler, PeriodSeconds: 1, FailureThreshold: 60}
+	for _, at := range []time.Duration{15, 35, 55} {
+		s.Steps = append(s.Steps, simtest.Step{At: at * time.Second, Do: func(ctx context.Context, c client.Client) error {
+			status := firstPod(ctx, c).Status.ContainerStatuses[0]
+			log.note(*status.Started, status.Ready)
+			return nil
+		}})
+	}
+	simtest.Run(t, s)
+	equal(t, "started and ready", log.String(), "false false; true false; true true")
+}
+
+func TestAMisspeltSideOfAPartitionEarnsAWarning(t *testing.T) {
+	s := hosting(serveName)
+	s.Faults = []simtest.Fault{simtest.Partition("web-0", 10*time.Second).From("api", "controler").At(25 * time.Second)}
+	mentions(t, strings.Join(simtest.Run(t, s).Warnings, "\n"), "left out controler")
+}
+
 func TestAProgramHasItsGracePeriodAndNoMore(t *testing.T) {
 	for shutdown, want := range map[time.Duration]time.Duration{20 * time.Second: 20 * time.Second, time.Minute: 30 * time.Second} {
 		s := hosting(func(ctx context.Context, _ *simtest.Container) error {

@@ -63,7 +63,7 @@ func (p *podObjects) Report(pod nodes.Pod, status api.PodStatus) {
 		case status.Ready:
 			r.running()
 		case status.Reason == api.Unhealthy:
-			r.unready()
+			r.unready(!pod.AwaitsStartup)
 		case status.Reason == api.PodCompleted:
 			r.exited(0)
 		case status.Reason == api.PodFailed:

@@ -49,7 +49,7 @@ func (r report) running() {
 	}
 	for i := range status.ContainerStatuses {
 		r.start(&status.ContainerStatuses[i])
-		status.ContainerStatuses[i].Ready = true // it may have been running, and failing its probe
+		status.ContainerStatuses[i].Ready, status.ContainerStatuses[i].Started = true, new(true) // it may have been running, and failing a probe
 	}
 	r.conditions("ContainersNotReady")
 }
@@ -61,13 +61,14 @@ func podIP(pod *corev1.Pod) string {
 	return apiserver.PodAddresses.For(pod.Namespace, pod.Name)
 }
 
-// unready marks the containers as running, but as failing their probes.
-func (r report) unready() {
+// unready marks the containers as running, but as failing their probes. started means that they have passed their startup probes.
+func (r report) unready(started bool) {
 	before := slices.Clone(r.Status.Conditions)
 	r.running()
 	r.Status.Conditions = before // or the Pod would seem to have been ready for an instant
 	for i := range r.Status.ContainerStatuses {
-		r.Status.ContainerStatuses[i].Ready = false
+		c := &r.Status.ContainerStatuses[i]
+		c.Ready, c.Started = false, new(started || i >= len(r.Spec.Containers) || r.Spec.Containers[i].StartupProbe == nil)
 	}
 	r.conditions("ContainersNotReady")
 }
