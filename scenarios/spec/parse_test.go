@@ -142,6 +142,7 @@ func TestMistakesHaveAPlaceAndACure(t *testing.T) {
 		head + "cluster: {replicas: 2.7}":                         "3:21: replicas: 2.7 is a fraction",
 		head + "cluster: {replicas: -1}":                          "3:21: replicas: -1 is negative",
 		head + "cluster: {replicas: 2000000000}":                  "past the limit of 1000",
+		head + "cluster:\n\treplicas: 2\n\tmemory: 1Gi":           "4:1: 2 lines are indented with tabs, from this one to line 5",
 		head + "cluster:\n\treplicas: 2":                          "4:1: this line is indented with a tab",
 		head + "cluster:\n  replicas:2":                           "with a space after each colon",
 		head + "api: {latency: {min: 1s}}":                        "not a complete distribution",

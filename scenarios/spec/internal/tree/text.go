@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/loopsim/loopsim/scenarios/internal/charset"
@@ -24,7 +25,7 @@ var strayWebSpaces = pattern.Lazy(`(?m)(?:^|[ :,{\[#-])[ \x{a0}\x{200b}-]*[\x{a0
 // replaced so that the rest of the file can still be checked. A tab is left
 // alone in a block of text, and is mere white space in JSON.
 func prepare(lines []string) (string, []Error) {
-	var errs []Error
+	var tabs []Place
 	var b strings.Builder
 	isJSON, started := false, false
 	blockIndent := -1 // of the line that opened the block of text that we are in
@@ -45,7 +46,7 @@ func prepare(lines []string) (string, []Error) {
 		default:
 			blockIndent = opensBlock(line)
 			if tab >= 0 && !isJSON && content[0] != '#' {
-				errs = append(errs, Error{Place{Line: i + 1, Column: tab + 1}, "this line is indented with a tab", "indent with spaces: YAML allows no tabs there"})
+				tabs = append(tabs, Place{Line: i + 1, Column: tab + 1})
 			}
 			if isJSON {
 				line = strings.ReplaceAll(line, "\t", " ")
@@ -56,7 +57,14 @@ func prepare(lines []string) (string, []Error) {
 		b.WriteString(line)
 		b.WriteByte('\n')
 	}
-	return b.String(), errs
+	if tabs == nil {
+		return b.String(), nil
+	}
+	what := "this line is indented with a tab"
+	if len(tabs) > 1 {
+		what = fmt.Sprintf("%d lines are indented with tabs, from this one to line %d", len(tabs), tabs[len(tabs)-1].Line)
+	}
+	return b.String(), []Error{{tabs[0], what, "indent with spaces: YAML allows no tabs there"}}
 }
 
 // hideColons hides the colons of clock times from the parser, which would read the 17:30 in {a: [17:30]} as a
