@@ -108,9 +108,13 @@ func (c *pid) log(ctx *client.Context, w record.DecisionTerms, control float64) 
 		if w.Forward != 0 {
 			terms = append(terms, "feed-forward "+formatRounded(w.Forward))
 		}
-		text := fmt.Sprintf("measures an error of %s: %s make %s", formatRounded(w.Error), strings.Join(terms, ", "), formatRounded(w.Wanted))
+		seen := "measures an error of " + formatRounded(w.Error)
+		if p, ok := c.process.(*smithPredictor); ok && math.Abs(p.inFlight) > max(math.Abs(w.Error)/100, 1e-6) {
+			seen = fmt.Sprintf("counts %s as still in flight, and predicts an error of %s", formatRounded(p.inFlight), formatRounded(w.Error))
+		}
+		text := fmt.Sprintf("%s: %s make %s", seen, strings.Join(terms, ", "), formatRounded(w.Wanted))
 		if len(terms) < 2 {
-			text = fmt.Sprintf("measures an error of %s, and asks for %s", formatRounded(w.Error), formatRounded(w.Wanted))
+			text = fmt.Sprintf("%s, and asks for %s", seen, formatRounded(w.Wanted))
 		}
 		if restraint != "" {
 			text += ", limited to " + formatRounded(control)

@@ -31,6 +31,8 @@ type smithPredictor struct {
 	// not know what its predecessor left in flight.
 	baseline float64
 	lastLoad float64
+	// inFlight is what was added to the latest measurement.
+	inFlight float64
 }
 
 func (p *smithPredictor) Sense(ctx *client.Context) (api.Measurement, error) {
@@ -51,8 +53,10 @@ func (p *smithPredictor) Sense(ctx *client.Context) (api.Measurement, error) {
 	p.past.Add(p.now)
 	p.now = statespace.Snapshot{At: ctx.Now(), X: p.model.Advance(&p.now.X, ctx.Now()-p.now.At)}
 	arrived := p.past.At(p.model, ctx.Now()-p.past.Length)
-	if inFlight := p.model.Output(&p.now.X) - p.model.Output(&arrived); inFlight > 0 || !p.onPods {
-		m.Value += inFlight
+	p.inFlight = p.model.Output(&p.now.X) - p.model.Output(&arrived)
+	if p.onPods {
+		p.inFlight = max(p.inFlight, 0)
 	}
+	m.Value += p.inFlight
 	return m, nil
 }

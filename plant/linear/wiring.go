@@ -112,7 +112,7 @@ func (w *Wiring) Sense(ctx *client.Context) (api.Measurement, error) {
 		p.Seen, of = w.filter.estimate()
 		p.Seen = bounded(p.Seen, p.Output)
 	}
-	ctx.Gauged(SensorName, "output", "", p.Seen, p.Output, now-of)
+	ctx.Gauged(SensorName, "output", record.Reading{Value: p.Seen, Truth: p.Output, Age: record.Time(now - of), Estimated: w.filter != nil})
 	p.follower()
 	return api.Measurement{Target: p.Target, Value: p.Seen, Control: p.Control, Sample: w.latest.number}, nil
 }

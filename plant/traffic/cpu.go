@@ -11,6 +11,7 @@ import (
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/kube/client"
+	"github.com/loopsim/loopsim/sim/record"
 )
 
 // Options holds the options of the traffic, and of the CPU sensor.
@@ -81,7 +82,9 @@ func (m *pipeline) Demand(cluster kube.Key) float64 {
 func (m *pipeline) ReportUsage(ctx *client.Context, sample api.Usage, millicores int64, pods int) {
 	if pods > 0 {
 		mean := float64(millicores) / float64(pods*api.Request)
-		ctx.Gauged("CPU", "utilization", decl.Percent, 100*mean, 100*m.byCluster[sample.Cluster].Utilization, ctx.Now()-sample.Taken)
+		ctx.Gauged("CPU", "utilization", record.Reading{
+			Value: 100 * mean, Truth: 100 * m.byCluster[sample.Cluster].Utilization, Age: record.Time(ctx.Now() - sample.Taken), Unit: decl.Percent,
+		})
 		m.onCPURead(sample.Cluster, mean)
 	}
 }

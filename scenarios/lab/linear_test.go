@@ -96,3 +96,18 @@ func TestDivergenceIsReportedAndStaysFinite(t *testing.T) {
 		}
 	}
 }
+
+// A pure dead time of 5s passes the control on unchanged, so a second after the step all of the first move is in flight.
+func TestAnEstimateAndAPredictionAreNotCalledMeasurements(t *testing.T) {
+	const loop = "{duration: 2s, plant: {linear: {num: [1], den: [1], delay: 5s}}, timeline: [{at: 0s, set: {target: 1}}], controllers: [{type: pid, kp: 0.25, ki: 0, smith: {delay: 5s}}]}"
+	trace := func(set ...string) (text string) {
+		l := &run(t, loop, set...).Lanes[0]
+		for i := range l.Events {
+			text += l.Describe(&l.Events[i]) + "\n"
+		}
+		return text
+	}
+	contains(t, trace(), "measures output 0")
+	contains(t, trace(), "counts 0.25 as still in flight, and predicts an error of 0.75")
+	contains(t, trace("sensors.output={period: 1s, filter: {average: 10s}}"), "estimates output 0")
+}

@@ -218,6 +218,8 @@ type Reading struct {
 	Age Time `json:"age,omitempty"`
 	// Unit is the unit of a gauge reading.
 	Unit Unit `json:"unit,omitempty"`
+	// Estimated means that a gauge reading comes from a filter, and is not a sample.
+	Estimated bool `json:"estimated,omitempty"`
 }
 
 // IsWrite reports whether e is the call or reply of a write.

@@ -150,13 +150,14 @@ func (ctx *Context) Sensed(sensor string, of kube.UID, value, truth float64, age
 }
 
 // Gauged is like Sensed, for a signal that is not a count.
-func (ctx *Context) Gauged(sensor, signal string, unit record.Unit, value, truth float64, age time.Duration) {
+func (ctx *Context) Gauged(sensor, signal string, g record.Reading) {
 	if r := ctx.conn.Server.Recorder; r.On() {
-		reading := &record.Reading{Value: record.Tidy(value), Truth: record.Tidy(truth), Age: record.Time(age), Unit: unit}
-		ctx.begin(record.Event{Type: record.Read, Reason: record.FromGauge, Name: sensor, Signal: signal, Read: reading})
+		reading := g
+		reading.Value, reading.Truth = record.Tidy(g.Value), record.Tidy(g.Truth)
+		ctx.begin(record.Event{Type: record.Read, Reason: record.FromGauge, Name: sensor, Signal: signal, Read: &reading})
 	}
-	if isMisread(value, truth) {
-		ctx.misread(Misreading{Sensor: sensor, Unit: unit, Value: value, Truth: truth, Age: age})
+	if isMisread(g.Value, g.Truth) {
+		ctx.misread(Misreading{Sensor: sensor, Unit: g.Unit, Value: g.Value, Truth: g.Truth, Age: time.Duration(g.Age)})
 	}
 }
 
