@@ -179,19 +179,26 @@ func (e *experiment) read(s *Scenario, replay string) error {
 			return err
 		}
 	}
-	parse := func(used []*apiserver.Kind) error {
-		kinds := e.faultKinds(slices.Concat(own, used))
+	parse := func(kinds []*kube.Kind) error {
+		e.setDefaults(s)
 		if err := e.harness.Read("Scenario", []byte(e.text(s, faults)), kinds); err != nil || file == "" {
 			return inGoTerms(err)
 		}
 		return e.harness.Read(file, s.withOwnName(data), kinds)
 	}
-	if parse(nil) == nil {
+	// Listing every kind takes longer than a short trial. The objects' own kinds come first in that list, and are often enough.
+	few := []*kube.Kind{}
+	for _, k := range own {
+		if !slices.Contains(few, &k.Kind) {
+			few = append(few, &k.Kind)
+		}
+	}
+	if parse(few) == nil || parse(e.faultKinds(own)) == nil {
 		return nil
 	}
 	// A fault may name an unstructured kind, of which nothing is known until the reconciler uses it.
 	e.setDefaults(s)
-	return parse(e.calm().Run().Used())
+	return parse(e.faultKinds(slices.Concat(own, e.calm().Run().Used())))
 }
 
 // faultKinds returns the kinds that a fault can name, given those that are in use.
