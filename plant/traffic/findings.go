@@ -50,6 +50,10 @@ func (l *loadObserver) updateFindings(cluster *clusterLoad, before plant.Counts,
 	if neededBefore != cluster.needed {
 		cluster.needs = append(slices.DeleteFunc(cluster.needs, func(n need) bool { return n.until < now-recentWindow }), need{neededBefore, now})
 	}
+	cluster.hunting.need(cluster.needed)
+	if t.Desired != before.Desired {
+		cluster.hunting.rescale(now, o.Kernel.Cause(), t.Desired, cluster.needed, l.aim.Allows(cluster.needed))
+	}
 	l.overload.Set(t, cluster.Overloaded && t.Deleting == nil)
 	off := func(pods int) bool {
 		return max(pods-cluster.needed, cluster.needed-pods) > l.aim.Allows(cluster.needed)
@@ -183,27 +187,29 @@ func (l *loadObserver) reportRescaling(m analysis.Motion) {
 	if noisy {
 		f.Suspects = []record.Option{{Path: "sensors.cpu.noise", Try: "0"}}
 	}
-	drifting, hunts := l.hunting.Motion(o.Kernel.Now(), l.aim.Allows(int(l.value(needed))))
+	rescales := l.lastRescales
+	hunter := slices.IndexFunc(l.each, func(c *clusterLoad) bool { return c.hunting.lasts(o.Kernel.Now()) })
 	switch {
-	case (m.Behaviour == analysis.Cycling || m.Unstable()) && !l.moving() && o.ChangedRecently():
+	case oscillates(m) && !l.moving() && o.ChangedRecently():
 		f.Harm, f.Breaks, f.Detail = record.Excess, []string{plant.GoesQuiet}, record.DescribeCycle(&m)+", with the load steady"
 		o.UnrestExplained = true
-	case hunts && (l.moving() || m.Behaviour == analysis.Steady):
-		m = drifting
+	case hunter >= 0 && (l.moving() || m.Behaviour == analysis.Steady):
+		cluster := l.each[hunter]
+		m, rescales = cluster.hunting.latest, cluster.hunting.causes
 		f.Harm, f.Severity, f.Detail = record.Excess, record.Failing, record.DescribeCycle(&m)+", which is far more than the load changes"
+		if o.Several {
+			f.Subject = cluster.key.Name
+		}
 	}
+	last := len(rescales) - 1
 	if f.Harm == record.Excess {
-		f.Code, f.Name, f.Size = "flapping", "flapping", m.High-m.Low
+		f.Code, f.Name, f.Size, f.Causes = "flapping", "flapping", m.High-m.Low, rescales[:last]
 		if noisy && f.Size <= max(2, l.value(needed)/4) {
 			f.Because = "it reacts to the noise in its metric"
 		}
 		f.Suspects = append(f.Suspects, o.Tuning...)
 	}
-	last := len(l.lastRescales) - 1
-	if f.Harm == record.Excess {
-		f.Causes = l.lastRescales[:last]
-	}
-	o.Ledger.Add(f, 0, nil).Opened = l.lastRescales[last]
+	o.Ledger.Add(f, 0, nil).Opened = rescales[last]
 }
 
 // rescaled summarizes an autoscaler's changes, or returns "" if there were none.

@@ -47,12 +47,9 @@ type loadObserver struct {
 	podSeconds, trackingError float64
 	rescales                  int
 	swings                    analysis.Swings
-	hunting                   hunting
 
 	overload, wrongSize plant.Condition
-	// lastRescales holds the events of the latest few rescales, oldest first. They are enough to show two turns of a
-	// cycle.
-	lastRescales []sim.Cause
+	lastRescales        []sim.Cause
 }
 
 // clusterLoad is the observer's state for one cluster.
@@ -67,20 +64,21 @@ type clusterLoad struct {
 	counts plant.Counts
 	needed int
 	// needs holds the recent earlier values of needed.
-	needs []need
+	needs   []need
+	hunting hunting
 }
 
 func observe(o *plant.Observer) any {
 	p := o.Plant
 	l := &loadObserver{lane: o, pods: pods.WatcherOf(o), aim: *p.Role.Aim, hasAutoscaler: p.Role.Keeps(api.ScalingPart), byKey: map[kube.Key]*clusterLoad{}, desired: o.Census.Total.Desired}
 	l.swings.Restart(0, float64(l.desired))
-	l.hunting.swings.Restart(0, float64(l.desired))
 	o.Counted, o.Moving, o.Finish = func(t *plant.Tally) { l.update(t.Cluster) }, l.moving, l.finish
 	l.startFindings()
 	for _, key := range p.Clusters {
 		if t := of(p).byCluster[key]; o.Census.Observes(key) {
 			cluster := &clusterLoad{Traffic: t, key: key, vitals: t.Vitals, counts: o.Census.Named(key).Counts}
 			l.each, l.byKey[key] = append(l.each, cluster), cluster
+			cluster.hunting.swings.Restart(0, float64(cluster.counts.Desired))
 			l.updateTerms(cluster)
 			l.Set(cluster, seenUtilization, 100*t.Utilization)
 			t.Follow(func() { l.update(key) })
@@ -138,13 +136,12 @@ func (l *loadObserver) update(key kube.Key) {
 	l.desired = o.Census.Total.Desired
 	if counts.Desired != cluster.counts.Desired {
 		l.rescales++
-		l.lastRescales = append(l.lastRescales[max(len(l.lastRescales)-3, 0):], o.Kernel.Cause())
+		l.lastRescales = withRescale(l.lastRescales, o.Kernel.Cause())
 		l.swings.Add(now, float64(l.desired))
 	}
 	before, neededBefore := cluster.counts, cluster.needed
 	cluster.at, cluster.vitals, cluster.counts = now, cluster.Vitals, counts
 	l.updateTerms(cluster)
-	l.hunting.Add(now, float64(l.desired), l.value(needed))
 	l.updateFindings(cluster, before, neededBefore)
 	for s := traffic; s <= overloaded; s++ {
 		o.Hold(s, l.value(s))

@@ -30,6 +30,21 @@ func TestVerdictsAndCausesAwayFromTheLessons(t *testing.T) {
 				"controllers: [{type: pid, kp: 0.6, ki: 0.04, kd: 2.25, period: 15s, target: 80%, deadband: 0.5}]",
 			record.Failed, "every 30s, which is far more than the load changes", "",
 		},
+		"each cluster of a fleet moves by one Pod": {
+			"duration: 2h, cluster: {replicas: 20, count: 4}, plant: {podStart: 30s}, traffic: {rate: 1200/s}, timeline: [{at: 0s, waveTraffic: {peak: 1260/s, period: 1h}}], " +
+				"controllers: [{type: pid, target: 60%, kp: 0.2, ki: 0.003, period: 15s, deadband: 0.5}]",
+			record.OK, "", "load changes",
+		},
+		"two clusters' loads cancel in the sum": {
+			"duration: 4h, cluster: {name: db, replicas: 10, count: 2}, plant: {podStart: 10s}, traffic: {rate: 600/s}, controllers: [{type: hpa, target: 60%}], timeline: [" +
+				"{at: 0s, waveTraffic: {peak: 1800/s, period: 40m, clusters: db1}}, {at: 20m, waveTraffic: {peak: 1800/s, period: 40m, clusters: db2}}]",
+			record.OK, "", "load changes",
+		},
+		"small swings follow wide ones": {
+			"duration: 112m, cluster: {replicas: 5}, plant: {podStart: 30s}, traffic: {rate: 300/s}, sensors: {cpu: {delay: 30s}}, " +
+				"controllers: [{type: pid, target: 60%, kp: 0.8, ki: 0.05, period: 15s}], timeline: [{at: 0s, waveTraffic: {peak: 600/s, period: 24h}}]",
+			record.Failed, "far more than the load changes", "",
+		},
 		"a count follows a quick wave": {
 			"duration: 2h, cluster: {replicas: 10}, traffic: {rate: 600/s}, timeline: [{at: 0s, waveTraffic: {peak: 2000/s, period: 20m}}], " +
 				"controllers: [{type: pid, kp: 0, ki: 0.06, period: 15s, target: 60%, deadband: 0.5}]",
@@ -196,4 +211,8 @@ func TestEveryLessonRunsWithNoFindingsKept(t *testing.T) {
 func TestAPartitionSaysWhichSideItLeftOut(t *testing.T) {
 	s := parse(t, `{duration: 1m, cluster: {replicas: 2}, controllers: [operator], timeline: [{at: 10s, partition: {cut: db-0, from: [api, db-7], for: 5s}}]}`)
 	contains(t, lab.Unfired(s, lab.Run(s, record.Off)).Error(), "partition left out db-7")
+
+	s = parse(t, `{duration: 1m, cluster: {replicas: 2, storage: 10Gi}, controllers: [cached, {name: big, type: cached, override: {cluster: {replicas: 3}}}, level],
+		timeline: [{at: 10s, partition: {cut: [db-0, db-2], for: 5s}}]}`)
+	equal(t, "the warnings about a Pod that one lane has", len(lab.Unfired(s, lab.Run(s, record.Off))), 0)
 }

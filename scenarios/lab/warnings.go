@@ -1,7 +1,6 @@
 package lab
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/loopsim/loopsim/plant"
@@ -22,7 +21,11 @@ func Unfired(s *spec.Scenario, r *record.Recording) spec.Problems {
 		var total record.Firing
 		for j := range r.Lanes {
 			firing := r.Lanes[j].Firings[i]
-			total.Count, total.Hits, total.Absent = total.Count+firing.Count, total.Hits+firing.Hits, cmp.Or(total.Absent, firing.Absent)
+			if firing.Count > 0 && firing.Absent != total.Absent { // a name is suspect only if no lane has it
+				total.Absent = plant.Either(total.Count == 0, firing.Absent, "")
+			}
+			total.Count += firing.Count
+			total.Hits += firing.Hits
 		}
 		idler, mayIdle := e.Action.(plant.Idler)
 		switch {

@@ -72,12 +72,13 @@ func read(d *decoder, data []byte, decode func(*decoder, *tree.Node)) (warnings 
 	case root == nil:
 	case root.Kind == tree.Null:
 		d.fail(root.Place, "the file is empty", "a scenario needs at least duration and controllers; `loopsim new FILE` writes one to start from")
-	case root.Kind != tree.Mapping && strings.EqualFold(filepath.Ext(d.file), ".csv"):
-		d.fail(root.Place, "this is a CSV file, not a scenario", "name it in a scenario, under load or observed; `loopsim explain load` shows how")
 	case root.Kind != tree.Mapping:
 		d.fail(root.Place, "this is "+root.Kind.String()+", not a scenario", "write keys such as duration and controllers; `loopsim new FILE` shows how")
 	default:
 		decode(d, root)
+	}
+	if len(d.errors) > 0 && d.noun == "" && strings.EqualFold(filepath.Ext(d.file), ".csv") {
+		return nil, Problems{{File: d.file, What: "this is a CSV file, not a scenario", Hint: "name it in a scenario, under load or observed; `loopsim explain load` shows how"}}
 	}
 	if len(d.errors) > 0 {
 		return nil, inFileOrder(d.errors)

@@ -252,3 +252,12 @@ func TestTextPastedFromAWebPage(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestACSVFileIsNamedAsOne(t *testing.T) {
+	for _, text := range []string{"time,rate\n0,1\n", "\"Time\",\"rate\"\n0,1\n", "time,pod: web\n"} {
+		_, err := spec.Parse("load.CSV", []byte(text), spec.Options{})
+		if err == nil || !strings.Contains(err.Error(), "this is a CSV file") {
+			t.Errorf("%q gives %v", text, err)
+		}
+	}
+}

@@ -78,32 +78,44 @@ func (s *searcher) pruned() candidate {
 	return kept
 }
 
-// optimize returns the best gains that it finds from the proposals and the guesses. scale is the
+// search descends from the best of the starting points, and of what an earlier search on a shorter run found, if there was one.
+func (s *searcher) search(starts []analysis.Gains, earlier *searcher, terms int, scale float64) {
+	for _, g := range starts {
+		s.try(g)
+	}
+	refining := false
+	if earlier != nil {
+		s.try(earlier.best.gains)
+		refining = s.best.gains == earlier.best.gains
+	}
+	for round := range rounds {
+		before, reach := s.best.cost, math.Pow(-0.55, float64(round))*0.7
+		if refining && round == 0 {
+			reach = 0.3
+		}
+		s.descend(terms, scale, reach)
+		if s.long && (refining || round > 0) && before-s.best.cost < 2*negligible && s.best.cost < neverDone {
+			return
+		}
+	}
+}
+
+// optimize returns the best gains that it finds from the given starting points. scale is the
 // loop's approximate time scale. It searches with and without a derivative term, and keeps
 // that term only if it improves the cost by a hundredth.
-func optimize(x experiment, goal Goal, proposals, guesses []analysis.Gains, scale float64) candidate {
+func optimize(x experiment, goal Goal, starts []analysis.Gains, scale float64) candidate {
 	var found [2]candidate
 	lab.InParallel(context.Background(), len(found), func(i int) {
 		var s *searcher
-		peaks, starts := map[analysis.Gains]float64{}, slices.Concat(proposals, guesses)
-		for stage, length := range horizons(x, scale) {
+		peaks, starts := map[analysis.Gains]float64{}, slices.Clone(starts)
+		for j := range starts {
+			starts[j].Kd *= float64(i)
+		}
+		for _, length := range horizons(x, scale) {
+			earlier := s
 			s = newSearcher(x, goal, peaks)
 			s.experiment.scenario.Duration = length
-			for _, g := range starts {
-				g.Kd *= float64(i)
-				s.try(g)
-			}
-			for round := range rounds {
-				before, reach := s.best.cost, math.Pow(-0.55, float64(round))*0.7
-				if stage > 0 && round == 0 {
-					reach = 0.3
-				}
-				s.descend(2+i, scale, reach)
-				if s.long && (stage > 0 || round > 0) && before-s.best.cost < 2*negligible && s.best.cost < neverDone {
-					break
-				}
-			}
-			starts = append(slices.Clip(proposals), s.best.gains)
+			s.search(starts, earlier, 2+i, scale)
 		}
 		found[i] = s.pruned()
 	})
@@ -115,20 +127,25 @@ func optimize(x experiment, goal Goal, proposals, guesses []analysis.Gains, scal
 
 // horizons returns the lengths of the runs to search on, shortest first. The last is the whole scenario. The beginning of a long
 // scenario brings the gains near their best at little cost, and the longer runs then need fewer trials.
+// Each run includes the response to every entry: gains that never met a disturbance would have no integral term.
 func horizons(x experiment, scale float64) []sim.Time {
 	const growth, responses = 10, 100
 	whole := x.scenario.Duration
-	first := whole
+	var begun sim.Time // when every entry has fired
+	if x.scenario.MeasureFrom != sim.Never {
+		begun = x.scenario.MeasureFrom
+	}
 	for _, e := range x.scenario.Timeline {
-		if e.Action != nil && e.When == nil && e.In(x.lane.Name) {
-			first = min(first, e.At)
+		switch {
+		case e.Action == nil || !e.In(x.lane.Name):
+		case e.When != nil:
+			begun = whole
+		case e.At <= whole:
+			begun = max(begun, e.At)
 		}
 	}
-	if x.scenario.MeasureFrom != sim.Never {
-		first = max(first, x.scenario.MeasureFrom)
-	}
 	lengths := []sim.Time{whole}
-	for length := whole / growth; (length - first).Seconds() > responses*scale; length /= growth {
+	for length := whole / growth; (length - begun).Seconds() > responses*scale; length /= growth {
 		lengths = append(lengths, length)
 	}
 	slices.Reverse(lengths)

@@ -95,11 +95,7 @@ func Tune(s *spec.Scenario, goal Goal) (*Tuning, error) {
 		t.propose(t.Lane, d.Gains)
 	}
 	t.applyRules(x, plant, sign)
-	var proposed []analysis.Gains
-	for _, p := range t.Proposals {
-		proposed = append(proposed, p.Gains)
-	}
-	best := optimize(x, t.Goal, proposed, guesses(plant, sign), timeScale(plant))
+	best := optimize(x, t.Goal, t.starts(plant, sign), timeScale(plant))
 	t.Met = best.cost < overBound
 	t.propose(Optimized, best.gains)
 
@@ -233,13 +229,17 @@ func timeScale(plant *analysis.Spectrum) float64 {
 	return 0.1 / math.Sqrt(plant.Lowest()*plant.Highest())
 }
 
-// guesses returns gains for a range of crossover frequencies, to search from in case the rules do not suit the plant.
-func guesses(plant *analysis.Spectrum, sign float64) (gains []analysis.Gains) {
-	for w := 1 / timeScale(plant); len(gains) < 12; w /= 2 {
-		kp := sign / max(plant.At(w).Gain, 1/api.MaxLevel)
-		gains = append(gains, analysis.Gains{Kp: kp / 2, Ki: kp * w / 20, Kd: kp / w / 1.2}, analysis.Gains{Kp: kp / 5, Ki: kp * w})
+// starts returns the gains to search from: those proposed so far and, in case the rules do not
+// suit the plant, gains for a range of crossover frequencies.
+func (t *Tuning) starts(plant *analysis.Spectrum, sign float64) (starts []analysis.Gains) {
+	for _, p := range t.Proposals {
+		starts = append(starts, p.Gains)
 	}
-	return gains
+	for w := 1 / timeScale(plant); len(starts) < 15; w /= 2 {
+		kp := sign / max(plant.At(w).Gain, 1/api.MaxLevel)
+		starts = append(starts, analysis.Gains{Kp: kp / 2, Ki: kp * w / 20, Kd: kp / w / 1.2}, analysis.Gains{Kp: kp / 5, Ki: kp * w})
+	}
+	return starts
 }
 
 // compare runs the proposals as the lanes of one scenario, and measures each.

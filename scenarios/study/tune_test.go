@@ -113,6 +113,18 @@ func TestTheSearchComesNearTheLeastPossibleError(t *testing.T) {
 	}
 }
 
+// Without an integral term, a lasting disturbance d leaves an error of d/kp for the rest of the run.
+func TestALateDisturbanceStillEarnsAnIntegralTerm(t *testing.T) {
+	lessontest.Slow(t)
+	tuning := tune(t, study.Goal{}, `{duration: 4h, plant: {linear: {num: [1], den: [20, 0], delay: 2s}}, controllers: [pid],
+		timeline: [{at: 0s, set: {target: 1}}, {at: 1h, disturb: {by: -0.1}}]}`)
+	best := place(tuning, study.Optimized)
+	iae, _ := tuning.Run.Value(&tuning.Run.Lanes[best], "output.iae")
+	if offset := 0.1 / tuning.Proposals[best].Kp * 3 * 3600; float64(iae) > offset/10 {
+		t.Errorf("%+v has an error of %v, and kp alone would leave %v", tuning.Proposals[best].Gains, iae, offset)
+	}
+}
+
 func TestWhatCannotBeTuned(t *testing.T) {
 	lessontest.Slow(t)
 	if _, err := study.Tune(parse(t, "{duration: 1m, controllers: [level]}"), study.Goal{}); err == nil || !strings.Contains(err.Error(), "nothing to tune") {

@@ -78,7 +78,7 @@ func namesOf(findings []analysis.Finding) (names []string) {
 	return names
 }
 
-// printVerdict prints a finding's sentence. A stable loop with too little margin is degraded.
+// marginVerdict returns a loop's mark. A stable loop with too little margin is degraded.
 func marginVerdict(f *analysis.Finding, robust bool) record.Verdict {
 	switch {
 	case !f.Stable:
