@@ -43,6 +43,9 @@ type searcher struct {
 	bestEvents   int
 	// long means that even robust gains take more than cheapEvents.
 	long bool
+	// refining means that no start beats the result of a search on a shorter run. Only then may the search stop
+	// early: otherwise a level stretch is no sign that the best gains are near.
+	refining bool
 }
 
 func newSearcher(x experiment, goal Goal, peaks map[analysis.Gains]float64) *searcher {

@@ -47,14 +47,14 @@ func (s *searcher) descend(terms int, scale, reach float64) {
 			return cost
 		},
 		Status: func() (search.Status, error) {
-			if s.long && near > 2*terms && s.best.cost < neverDone {
+			if s.refining && near > 2*terms && s.best.cost < neverDone {
 				return search.FunctionConvergence, nil
 			}
 			return search.NotTerminated, nil
 		},
 	}
 	settings := search.Settings{FuncEvaluations: trialsInRound}
-	if s.long {
+	if s.refining {
 		settings.Converger = &search.FunctionConverge{Absolute: negligible / 2, Iterations: 5 * terms}
 	}
 	// The result is kept in s.best, so Minimize's own result and error do not matter.
@@ -83,18 +83,17 @@ func (s *searcher) search(starts []analysis.Gains, earlier *searcher, terms int,
 	for _, g := range starts {
 		s.try(g)
 	}
-	refining := false
 	if earlier != nil {
-		s.try(earlier.best.gains)
-		refining = s.best.gains == earlier.best.gains
+		cost := s.try(earlier.best.gains)
+		s.refining = cost < s.best.cost+negligible
 	}
 	for round := range rounds {
 		before, reach := s.best.cost, math.Pow(-0.55, float64(round))*0.7
-		if refining && round == 0 {
+		if s.refining && round == 0 {
 			reach = 0.3
 		}
 		s.descend(terms, scale, reach)
-		if s.long && (refining || round > 0) && before-s.best.cost < 2*negligible && s.best.cost < neverDone {
+		if s.refining && before-s.best.cost < 2*negligible && s.best.cost < neverDone {
 			return
 		}
 	}

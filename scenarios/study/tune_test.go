@@ -125,6 +125,18 @@ func TestALateDisturbanceStillEarnsAnIntegralTerm(t *testing.T) {
 	}
 }
 
+// The loop is at rest before its step, so idle hours cannot change what the best gains achieve.
+func TestIdleHoursDoNotWorsenTheSearch(t *testing.T) {
+	lessontest.Slow(t)
+	leastError := func(duration, step string) float64 {
+		tuning := tune(t, study.Goal{}, "{duration: "+duration+", plant: {linear: {num: [2], den: [12, 7, 1], delay: 2s}}, controllers: [{type: pid, kp: 0.5, ki: 0.02}], "+
+			"timeline: [{at: 0s, set: {target: 0}}, {at: "+step+", set: {target: 1}}]}")
+		iae, _ := tuning.Run.Value(&tuning.Run.Lanes[place(tuning, study.Optimized)], "output.iae")
+		return float64(iae)
+	}
+	near(t, "the error after two idle hours", leastError("3h", "2h"), leastError("10m", "10s"), 0.02)
+}
+
 func TestWhatCannotBeTuned(t *testing.T) {
 	lessontest.Slow(t)
 	if _, err := study.Tune(parse(t, "{duration: 1m, controllers: [level]}"), study.Goal{}); err == nil || !strings.Contains(err.Error(), "nothing to tune") {
