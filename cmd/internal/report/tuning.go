@@ -19,7 +19,9 @@ func Tuning(p *term.Page, t *study.Tuning) {
 	r := t.Run
 	title(p, r)
 	printTimeline(p, r)
-	charts(p, r, func(lane int) record.Verdict { return marginVerdict(&t.Proposals[lane].Finding, t.Proposals[lane].Robust) })
+	charts(p, r, func(lane int) record.Verdict {
+		return marginVerdict(&t.Proposals[lane].Finding, t.Proposals[lane].Robust)
+	})
 	var findings []analysis.Finding
 	rows := []row{{label: "kp"}, {label: "ki"}, {label: "kd"}}
 	for _, proposal := range t.Proposals {
