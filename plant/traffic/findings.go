@@ -50,9 +50,9 @@ func (l *loadObserver) updateFindings(cluster *clusterLoad, before plant.Counts,
 	if neededBefore != cluster.needed {
 		cluster.needs = append(slices.DeleteFunc(cluster.needs, func(n need) bool { return n.until < now-recentWindow }), need{neededBefore, now})
 	}
-	cluster.hunting.need(cluster.needed)
+	cluster.flapping.need(cluster.needed)
 	if t.Desired != before.Desired {
-		cluster.hunting.rescale(now, o.Kernel.Cause(), t.Desired, cluster.needed, l.aim.Allows(cluster.needed))
+		cluster.flapping.rescale(now, o.Kernel.Cause(), t.Desired, cluster.needed, l.aim.Allows(cluster.needed))
 	}
 	l.overload.Set(t, cluster.Overloaded && t.Deleting == nil)
 	off := func(pods int) bool {
@@ -188,14 +188,14 @@ func (l *loadObserver) reportRescaling(m analysis.Motion) {
 		f.Suspects = []record.Option{{Path: "sensors.cpu.noise", Try: "0"}}
 	}
 	rescales := l.lastRescales
-	hunter := slices.IndexFunc(l.each, func(c *clusterLoad) bool { return c.hunting.lasts(o.Kernel.Now()) })
+	i := slices.IndexFunc(l.each, func(c *clusterLoad) bool { return c.flapping.lasts(o.Kernel.Now()) })
 	switch {
-	case oscillates(m) && !l.moving() && o.ChangedRecently():
+	case m.NeverSettles() && !l.moving() && o.ChangedRecently():
 		f.Harm, f.Breaks, f.Detail = record.Excess, []string{plant.GoesQuiet}, record.DescribeCycle(&m)+", with the load steady"
 		o.UnrestExplained = true
-	case hunter >= 0 && (l.moving() || m.Behaviour == analysis.Steady):
-		cluster := l.each[hunter]
-		m, rescales = cluster.hunting.latest, cluster.hunting.causes
+	case i >= 0 && (l.moving() || m.Behaviour == analysis.Steady):
+		cluster := l.each[i]
+		m, rescales = cluster.flapping.latest, cluster.flapping.causes
 		f.Harm, f.Severity, f.Detail = record.Excess, record.Failing, record.DescribeCycle(&m)+", which is far more than the load changes"
 		if o.Several {
 			f.Subject = cluster.key.Name

@@ -64,8 +64,8 @@ type clusterLoad struct {
 	counts plant.Counts
 	needed int
 	// needs holds the recent earlier values of needed.
-	needs   []need
-	hunting hunting
+	needs    []need
+	flapping flapDetector
 }
 
 func observe(o *plant.Observer) any {
@@ -78,7 +78,7 @@ func observe(o *plant.Observer) any {
 		if t := of(p).byCluster[key]; o.Census.Observes(key) {
 			cluster := &clusterLoad{Traffic: t, key: key, vitals: t.Vitals, counts: o.Census.Named(key).Counts}
 			l.each, l.byKey[key] = append(l.each, cluster), cluster
-			cluster.hunting.swings.Restart(0, float64(cluster.counts.Desired))
+			cluster.flapping.swings.Restart(0, float64(cluster.counts.Desired))
 			l.updateTerms(cluster)
 			l.Set(cluster, seenUtilization, 100*t.Utilization)
 			t.Follow(func() { l.update(key) })

@@ -16,7 +16,7 @@ func init() {
 	}
 }
 
-// Slow skips a test that takes about a second or more, so that `go test ./...` stays under a minute. The test runs under the
+// Slow skips a test that takes about a second or more, so that `go test ./...` stays quick. The test runs under the
 // build tag thorough, with -update, or whenever -run selects tests: `-run .` runs them all at their quick size.
 func Slow(t testing.TB) {
 	t.Helper()

@@ -212,6 +212,17 @@ func TestAProgramStartsAndDiesWithItsContainer(t *testing.T) {
 	equal(t, "log", log.String(), "start; start; stopped cleanly; start")
 }
 
+// checkingContainer returns steps that pass the status of the first Pod's container to check.
+func checkingContainer(check func(corev1.ContainerStatus), atSeconds ...time.Duration) (steps []simtest.Step) {
+	for _, at := range atSeconds {
+		steps = append(steps, simtest.Step{At: at * time.Second, Do: func(ctx context.Context, c client.Client) error {
+			check(firstPod(ctx, c).Status.ContainerStatuses[0])
+			return nil
+		}})
+	}
+	return steps
+}
+
 func TestAProgramDecidesItsProbes(t *testing.T) {
 	var log journal
 	s := hosting(func(ctx context.Context, c *simtest.Container) error {
@@ -224,13 +235,7 @@ func TestAProgramDecidesItsProbes(t *testing.T) {
 		<-ctx.Done()
 		return nil
 	})
-	for _, at := range []time.Duration{6, 40, 100} {
-		s.Steps = append(s.Steps, simtest.Step{At: at * time.Second, Do: func(ctx context.Context, c client.Client) error {
-			status := firstPod(ctx, c).Status.ContainerStatuses[0]
-			log.note(status.Ready, status.RestartCount)
-			return nil
-		}})
-	}
+	s.Steps = checkingContainer(func(status corev1.ContainerStatus) { log.note(status.Ready, status.RestartCount) }, 6, 40, 100)
 	simtest.Run(t, s)
 	equal(t, "readiness and restarts", log.String(), "false 0; true 0; false 1")
 }
@@ -249,13 +254,7 @@ func TestAContainerHasStartedOnceItsStartupProbePasses(t *testing.T) {
 	})
 	main := &s.Objects[2].(*appsv1.StatefulSet).Spec.Template.Spec.Containers[0]
 	main.StartupProbe = &corev1.Probe{ProbeHandler: main.ReadinessProbe.ProbeHandler, PeriodSeconds: 1, FailureThreshold: 60}
-	for _, at := range []time.Duration{15, 35, 55} {
-		s.Steps = append(s.Steps, simtest.Step{At: at * time.Second, Do: func(ctx context.Context, c client.Client) error {
-			status := firstPod(ctx, c).Status.ContainerStatuses[0]
-			log.note(*status.Started, status.Ready)
-			return nil
-		}})
-	}
+	s.Steps = checkingContainer(func(status corev1.ContainerStatus) { log.note(*status.Started, status.Ready) }, 15, 35, 55)
 	simtest.Run(t, s)
 	equal(t, "started and ready", log.String(), "false false; true false; true true")
 }

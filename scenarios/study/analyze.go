@@ -123,19 +123,17 @@ func analyzeNonLinear(x experiment, f *analysis.Finding) {
 // analyzeByRunning reports what the loop does when nothing disturbs it.
 func analyzeByRunning(x experiment, f *analysis.Finding, because string) {
 	m := leftAlone(x.withoutNoise())
-	f.Stable = !neverSettles(m)
+	f.Stable = !m.NeverSettles()
 	if m.Behaviour == analysis.Cycling {
 		f.Cycle = &m
 	}
 	f.Verdict = because + "; " + describeMotion(&m)
 	if f.Stable && plant.OptionsOf[traffic.Options](&x.lane.Plant).CPU.Noise != 0 {
-		if noisy := leftAlone(x); neverSettles(noisy) {
+		if noisy := leftAlone(x); noisy.NeverSettles() {
 			f.Verdict = because + "; " + describeNoise(&noisy)
 		}
 	}
 }
-
-func neverSettles(m analysis.Motion) bool { return m.Behaviour == analysis.Cycling || m.Unstable() }
 
 // leftAlone runs the scenario, and then keeps running with no further disturbances.
 func leftAlone(x experiment) analysis.Motion {

@@ -44,7 +44,7 @@ type searcher struct {
 	// long means that even robust gains take more than cheapEvents.
 	long bool
 	// refining means that no start beats the result of a search on a shorter run. Only then may the search stop
-	// early: otherwise a level stretch is no sign that the best gains are near.
+	// early: otherwise a flat cost may only mean that one gain is still too small to matter.
 	refining bool
 }
 
@@ -62,13 +62,10 @@ func (s *searcher) try(g analysis.Gains) float64 {
 	if known {
 		return cost
 	}
-	cost, r := s.evaluate(s.experiment.withGains(g))
+	cost, events := s.evaluate(s.experiment.withGains(g))
 	s.costs[g] = cost
 	if cost < s.best.cost {
-		s.best = candidate{g, cost}
-		if r != nil {
-			s.bestEvents = int(r.Lanes[0].KernelEvents)
-		}
+		s.best, s.bestEvents = candidate{g, cost}, int(events)
 	}
 	return cost
 }
@@ -82,30 +79,30 @@ const (
 
 // evaluate needs both a run and the margins, since a run may end before an instability shows. Either can rule
 // the gains out, so the cheaper comes first. A run is expensive if it is long, or if the gains make Pods come and go all the time.
-// The recording is nil if the margins were enough.
-func (s *searcher) evaluate(x experiment) (float64, *record.Recording) {
+// events is the run's number of kernel events, or 0 if the margins were enough.
+func (s *searcher) evaluate(x experiment) (cost float64, events int64) {
 	if !s.long {
 		brief := x
 		brief.scenario.EventLimit = min(x.scenario.EventLimit, cheapEvents)
 		r := brief.run()
 		if r.Lanes[0].KernelEvents < cheapEvents {
-			cost := s.costOfRun(r)
+			cost = s.costOfRun(r)
 			if cost < min(s.best.cost, unstable) {
 				cost = max(cost, s.costOfMargins(x, cost))
 			}
-			return cost, r
+			return cost, r.Lanes[0].KernelEvents
 		}
 	}
-	cost := s.costOfMargins(x, 0)
+	cost = s.costOfMargins(x, 0)
 	if cost >= fragile {
-		return cost, nil
+		return cost, 0
 	}
 	s.long = true
 	if s.best.cost < overBound {
 		x.scenario.EventLimit = min(x.scenario.EventLimit, thrashing*s.bestEvents+cheapEvents)
 	}
 	r := x.run()
-	return s.costOfRun(r), r
+	return s.costOfRun(r), r.Lanes[0].KernelEvents
 }
 
 // costOfMargins is −Inf for robust gains. The cost of their run orders the unstable ones.

@@ -78,8 +78,8 @@ func (s *searcher) pruned() candidate {
 	return kept
 }
 
-// search descends from the best of the starting points, and of what an earlier search on a shorter run found, if there was one.
-func (s *searcher) search(starts []analysis.Gains, earlier *searcher, terms int, scale float64) {
+// minimize descends from the best of the starting points, and of what an earlier search on a shorter run found, if there was one.
+func (s *searcher) minimize(starts []analysis.Gains, earlier *searcher, terms int, scale float64) {
 	for _, g := range starts {
 		s.try(g)
 	}
@@ -114,7 +114,7 @@ func optimize(x experiment, goal Goal, starts []analysis.Gains, scale float64) c
 			earlier := s
 			s = newSearcher(x, goal, peaks)
 			s.experiment.scenario.Duration = length
-			s.search(starts, earlier, 2+i, scale)
+			s.minimize(starts, earlier, 2+i, scale)
 		}
 		found[i] = s.pruned()
 	})

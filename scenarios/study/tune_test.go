@@ -69,7 +69,7 @@ func TestTheSearchKeepsItsBoundAndPastes(t *testing.T) {
 		{"for a relay", room + step, "{type: on-off, period: 2s}", study.Goal{}, 0},
 		{"an unstable plant", "duration: 1m\nplant: {linear: {num: [1], den: [1, -1], delay: 100ms}}\n" + step, "{type: pid, period: 100ms}", study.Goal{MaxOvershoot: new(80.0)}, 1},
 		{
-			"a long run whose end asks for gentler gains than its beginning", "duration: 8h\nplant: {linear: {num: [2], den: [400, 50, 1], delay: 8s}}\n" +
+			"a long run with a late step that saturates", "duration: 8h\nplant: {linear: {num: [2], den: [400, 50, 1], delay: 8s}}\n" +
 				"timeline: [{at: 1m, set: {target: 1}}, {at: 5h, set: {target: 4}}]\n", "{type: pid, limits: {min: 0, max: 3}}", study.Goal{MaxOvershoot: new(1.0)}, 0,
 		},
 		{

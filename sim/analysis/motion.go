@@ -34,6 +34,9 @@ type Motion struct {
 // Unstable reports whether the signal grows without bound.
 func (m Motion) Unstable() bool { return m.Behaviour == Growing || m.Behaviour == Runaway }
 
+// NeverSettles reports whether the signal keeps oscillating, or is unstable.
+func (m Motion) NeverSettles() bool { return m.Behaviour == Cycling || m.Unstable() }
+
 // Swings detects the turning points of a signal, and keeps the last few.
 type Swings struct {
 	// Grain is how far the signal must reverse for a turn to count.

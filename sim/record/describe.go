@@ -320,10 +320,11 @@ func (l *Lane) describeReconcile(e *Event) string {
 
 func describeGauge(name string, r *Reading) string {
 	value, truth := Value(r.Value).Format(r.Unit), Value(r.Truth).Format(r.Unit)
-	text := fmt.Sprintf("measures %s %s", name, value)
+	verb := "measures"
 	if r.Estimated {
-		text = fmt.Sprintf("estimates %s %s", name, value)
+		verb = "estimates"
 	}
+	text := fmt.Sprintf("%s %s %s", verb, name, value)
 	if r.Age >= Late {
 		text += fmt.Sprintf(", %s old", r.Age)
 	}

@@ -16,8 +16,8 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
-// Patience is how long a browser may take over one thing. Only a test that fails waits that long, however busy the machine.
-const Patience = 3 * time.Minute
+// patience is how long a browser may take over one thing. Only a test that fails waits that long, however busy the machine.
+const patience = 3 * time.Minute
 
 var screenshots = flag.String("screenshots", "", "a folder to save pictures of the pages in")
 
@@ -35,7 +35,7 @@ func Start(t *testing.T, flags ...string) Chromium {
 		t.Fatal(err)
 	}
 	options := []chromedp.ExecAllocatorOption{
-		chromedp.ExecPath(path), chromedp.UserDataDir(Profile(t)), chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.WSURLReadTimeout(Patience),
+		chromedp.ExecPath(path), chromedp.UserDataDir(Profile(t)), chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.WSURLReadTimeout(patience),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
 	}
 	const always = "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update disable-sync disable-smooth-scrolling"
@@ -91,7 +91,7 @@ func (c Chromium) try(script string) (string, error) {
 
 // Becomes waits for a script to have a value, and reports whether it did. The script may fail until then.
 func (c Chromium) Becomes(script, want string) bool {
-	for end := time.Now().Add(Patience); time.Now().Before(end); time.Sleep(20 * time.Millisecond) {
+	for end := time.Now().Add(patience); time.Now().Before(end); time.Sleep(20 * time.Millisecond) {
 		got, err := c.try(script)
 		if err == nil && got == want {
 			return true
