@@ -20,7 +20,11 @@ func Tuning(p *term.Page, t *study.Tuning) {
 	title(p, r)
 	printTimeline(p, r)
 	charts(p, r, func(lane int) record.Verdict {
-		return marginVerdict(&t.Proposals[lane].Finding, t.Proposals[lane].Robust)
+		ofRun, ofMargins := r.Lanes[lane].Summary.Verdict, marginVerdict(&t.Proposals[lane].Finding, t.Proposals[lane].Robust)
+		if ofRun == record.Failed || ofMargins == record.OK { // the worse of the two: a stable loop can still miss its target
+			return ofRun
+		}
+		return ofMargins
 	})
 	var findings []analysis.Finding
 	rows := []row{{label: "kp"}, {label: "ki"}, {label: "kd"}}
